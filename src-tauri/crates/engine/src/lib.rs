@@ -1,0 +1,1 @@
+//! llama.cpp, as it runs inside a worker.

@@ -1,0 +1,1 @@
+//! Talking to a model: the built-in engine's worker and the HTTP providers.

@@ -1,0 +1,13 @@
+//! The contract as text: what a model is told, what its replies mean, and what must never be stored.
+//! Nothing here does I/O or decides what is kept; that is `umc-core`.
+
+pub mod compare;
+pub mod dates;
+pub mod guard;
+pub mod names;
+pub mod phrase;
+pub mod prompt;
+pub mod redline;
+pub mod reply;
+pub mod suggest;
+pub mod text;

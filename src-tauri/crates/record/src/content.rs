@@ -1,0 +1,196 @@
+//! What a body says.
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::{Change, Digest, EntryNo, Kind};
+
+/// The content of an entry. Text is stored once; other entries refer to it by number.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Content {
+    Session(Change),
+    Note(Fact),
+    Anchor(Fact),
+    /// A new state ends the one before it.
+    State(State),
+    Document(Document),
+    /// One turn's prose, masked by the guard. It is never recalled.
+    Transcript {
+        user: String,
+        assistant: String,
+    },
+    /// The header lists the entries.
+    Retire {
+        cause: RetireCause,
+    },
+    /// The header lists the entries.
+    Erase,
+    Declined {
+        proposal: Kind,
+    },
+    Refused {
+        cause: RefusalCause,
+    },
+    Retrieval {
+        topic: String,
+        sent: Vec<EntryNo>,
+    },
+    ModelCall {
+        model: ModelUse,
+        prompt_version: u32,
+        sent: Vec<EntryNo>,
+    },
+    OffRecord {
+        place: Place,
+    },
+    /// `filter` says in words what the bundle covers.
+    Export {
+        filter: String,
+        withheld: Vec<EntryNo>,
+    },
+    Receipt,
+    /// The log went on from a backup, or from a copy that was shorter than or different from the last checkpoint.
+    Restore {
+        from_backup: bool,
+        known_size: Option<EntryNo>,
+    },
+}
+
+impl Content {
+    /// The kind that the header carries.
+    pub fn kind(&self) -> Kind {
+        match self {
+            Self::Session(_) => Kind::Session,
+            Self::Note(_) => Kind::Note,
+            Self::Anchor(_) => Kind::Anchor,
+            Self::State(_) => Kind::State,
+            Self::Document(_) => Kind::Document,
+            Self::Transcript { .. } => Kind::Transcript,
+            Self::Retire { .. } => Kind::Retire,
+            Self::Erase => Kind::Erase,
+            Self::Declined { .. } => Kind::Declined,
+            Self::Refused { .. } => Kind::Refused,
+            Self::Retrieval { .. } => Kind::Retrieval,
+            Self::ModelCall { .. } => Kind::ModelCall,
+            Self::OffRecord { .. } => Kind::OffRecord,
+            Self::Export { .. } => Kind::Export,
+            Self::Receipt => Kind::Receipt,
+            Self::Restore { .. } => Kind::Restore,
+        }
+    }
+
+    /// The main text: a fact, a state's summary, a document's name, a topic, or the user's side of a turn.
+    pub fn text(&self) -> &str {
+        self.texts().first().copied().unwrap_or_default()
+    }
+
+    /// Every piece of a client's text, the main one first.
+    pub fn texts(&self) -> Vec<&str> {
+        match self {
+            Self::Note(fact) | Self::Anchor(fact) => {
+                [&fact.text].into_iter().chain(&fact.reason).map(String::as_str).collect()
+            }
+            Self::State(state) => [&state.summary]
+                .into_iter()
+                .chain(&state.next_steps)
+                .chain(&state.blockers)
+                .chain(&state.deadline)
+                .map(String::as_str)
+                .collect(),
+            Self::Document(document) => vec![&document.name],
+            Self::Transcript { user, assistant } => vec![user, assistant],
+            Self::Retrieval { topic, .. } => vec![topic],
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// A note or an anchor.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Fact {
+    pub text: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+    /// The fact's own date, where an import gave one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<Date>,
+}
+
+impl Fact {
+    /// A fact with no reason or date.
+    pub fn new(text: impl Into<String>) -> Self {
+        Self { text: text.into(), ..Self::default() }
+    }
+}
+
+/// Where the work stands.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct State {
+    pub summary: String,
+    pub next_steps: Vec<String>,
+    pub blockers: Vec<String>,
+    /// As it was written: not always a date.
+    pub deadline: Option<String>,
+}
+
+/// A file that the user brought. The vault keeps its bytes and text beside the log.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Document {
+    pub name: String,
+    pub sha256: Digest,
+    pub bytes: u32,
+    pub pages: u32,
+}
+
+/// Why entries left memory while staying in the record.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RetireCause {
+    Forgotten,
+    /// Filed under the wrong client: exports withhold it by default.
+    Misfiled,
+    Reset,
+    StepDone,
+    Closed,
+}
+
+/// Why a proposal or a request was refused.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RefusalCause {
+    Malformed,
+    CutOff,
+    OtherSession,
+    OtherClient,
+    Secret,
+    Sensitive,
+    OverLimit,
+}
+
+/// The model that a call went to.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct ModelUse {
+    pub name: String,
+    pub place: Place,
+    /// Of the file, for the built-in engine.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sha256: Option<Digest>,
+}
+
+/// Where a model runs.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+#[serde(tag = "at", rename_all = "snake_case")]
+pub enum Place {
+    BuiltIn,
+    /// Another program on this computer.
+    LocalProgram {
+        host: String,
+    },
+    Remote {
+        host: String,
+    },
+    /// The user carried a briefing somewhere by hand.
+    Clipboard,
+}

@@ -1,0 +1,1 @@
+//! Keys, SQLCipher stores and the search index.

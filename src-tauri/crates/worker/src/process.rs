@@ -1,0 +1,116 @@
+//! The app's end of a worker.
+
+use std::io::BufReader;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, sync_channel};
+use std::time::{Duration, Instant};
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use crate::pipe::{read_frame, write_frame};
+use crate::{Error, Job};
+
+const CANCEL_POLL: Duration = Duration::from_millis(20);
+
+/// What a worker is started to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Chat,
+    Embed,
+    Documents,
+}
+
+impl Role {
+    fn argument(self) -> &'static str {
+        match self {
+            Self::Chat => "--worker=chat",
+            Self::Embed => "--worker=embed",
+            Self::Documents => "--worker=documents",
+        }
+    }
+
+    /// The role that this process was started with. `main` asks before it does anything else.
+    pub fn of_this_process() -> Option<Self> {
+        let argument = std::env::args_os().nth(1)?;
+        [Self::Chat, Self::Embed, Self::Documents].into_iter().find(|role| argument == role.argument())
+    }
+}
+
+/// Keeps a crash from writing this process's memory, or a worker's, to disk.
+pub fn forbid_core_dumps() -> std::io::Result<()> {
+    #[cfg(unix)]
+    rlimit::Resource::CORE.set(0, 0)?;
+    Ok(())
+}
+
+/// A running worker. Dropping it ends the process, and with it all that the worker has seen.
+pub struct Worker {
+    child: Child,
+    input: ChildStdin,
+    frames: Receiver<Vec<u8>>,
+}
+
+impl Worker {
+    /// Starts this program again in the given role.
+    pub fn start(role: Role) -> Result<Self, Error> {
+        let mut command = Command::new(std::env::current_exe().map_err(Error::Start)?);
+        // Parsers and engines print what they choke on, so their standard error goes nowhere.
+        command.arg(role.argument()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command.env_remove("UMC_PASSPHRASE_FILE");
+        #[cfg(windows)]
+        {
+            const CREATE_NO_WINDOW: u32 = 0x0800_0000;
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+        }
+        let mut child = command.spawn().map_err(Error::Start)?;
+        let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(Error::Died)?;
+        let (sender, frames) = sync_channel(256);
+        std::thread::spawn(move || {
+            let mut output = BufReader::new(output);
+            while read_frame(&mut output).is_ok_and(|frame| sender.send(frame).is_ok()) {}
+        });
+        Ok(Self { child, input, frames })
+    }
+
+    /// The process id.
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
+    /// Sends one message.
+    pub fn send(&mut self, message: &impl Serialize) -> Result<(), Error> {
+        self.send_bytes(&serde_json::to_vec(message).map_err(|error| Error::Start(error.into()))?)
+    }
+
+    /// Sends one frame of raw bytes.
+    pub fn send_bytes(&mut self, bytes: &[u8]) -> Result<(), Error> {
+        write_frame(&mut self.input, bytes).map_err(|_| Error::Died)
+    }
+
+    /// Waits for the next message.
+    pub fn receive<T: DeserializeOwned>(&mut self, job: &Job, patience: Duration) -> Result<T, Error> {
+        serde_json::from_slice(&self.receive_bytes(job, patience)?).map_err(|_| Error::Died)
+    }
+
+    /// Waits for the next frame of raw bytes.
+    pub fn receive_bytes(&mut self, job: &Job, patience: Duration) -> Result<Vec<u8>, Error> {
+        let started = Instant::now();
+        while started.elapsed() < patience {
+            job.check()?;
+            match self.frames.recv_timeout(CANCEL_POLL) {
+                Ok(frame) => return Ok(frame),
+                Err(RecvTimeoutError::Disconnected) => return Err(Error::Died),
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+        Err(Error::TimedOut)
+    }
+}
+
+impl Drop for Worker {
+    fn drop(&mut self) {
+        // Both fail only when the process has already gone.
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
