@@ -1,0 +1,1 @@
+<main><h1>UMC Vault</h1></main>
