@@ -1,1 +1,22 @@
-//! Talking to a model: the built-in engine's worker and the HTTP providers.
+//! Talking to a model: the app's side of the built-in engine's workers, and the HTTP providers.
+//! llama.cpp itself lives in `umc-engine`. Every call blocks, and returns soon after its job is cancelled.
+
+mod builtin;
+mod chat;
+mod choice;
+mod error;
+mod http;
+mod model;
+pub mod reasoning;
+mod server;
+mod setup;
+
+pub use builtin::{Embedder, digest_of, wire};
+pub use chat::{Delta, End, Finish, Message, Request, Role};
+pub use choice::{Api, ApiKey, Choice};
+pub use error::{Error, Result};
+pub use model::{MAX_PROMPT_BYTES, Model, Options, Timeouts};
+pub use server::{LOCAL_CONTEXT, REMOTE_CONTEXT};
+pub use setup::{
+    HUB, Recommendation, discover, discover_at, download, recommended, recommended_for, total_memory,
+};

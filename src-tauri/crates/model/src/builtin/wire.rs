@@ -1,0 +1,70 @@
+//! The messages between the app and the engine's workers. Each order is answered by any number of
+//! `Progress` and `Text` messages and then exactly one other, before the next order is sent.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Finish, Message};
+
+/// From the app.
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// The chat worker's first order. `digest` is the file's, in hex.
+    LoadChat {
+        path: PathBuf,
+        digest: String,
+        system: String,
+        cache: PathBuf,
+    },
+    Count(Vec<Message>),
+    Warm(Vec<Message>),
+    Reply {
+        messages: Vec<Message>,
+        max_tokens: u32,
+        grammar: Option<String>,
+    },
+    /// The embedding worker's first order. It has no answer: a failure answers each later order instead.
+    LoadEmbedder {
+        path: PathBuf,
+    },
+    Embed(Vec<String>),
+    /// Ends the order in hand early, if there is one. It has no answer of its own.
+    Stop,
+}
+
+/// From a worker.
+#[derive(Serialize, Deserialize)]
+pub enum Answer {
+    Progress { done: u64, total: u64 },
+    Text(String),
+    Loaded { context: u32 },
+    Counted(u32),
+    Warmed,
+    Finished(Finish),
+    Vectors(Vec<Vec<f32>>),
+    Failed(Failure),
+}
+
+/// Why the engine couldn't carry out an order.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Failure {
+    #[error("the model file is damaged, incomplete or too new for this app; copy or download it again")]
+    Damaged,
+    #[error("that model makes search vectors and can't hold a conversation; choose a chat model")]
+    NotChat,
+    #[error("that model can't be used for search; choose an e5 embedding model")]
+    NotEmbedder,
+    #[error("the model file has no chat template that works here; choose an \"instruct\" or \"chat\" model")]
+    Template,
+    #[error(
+        "the model couldn't run, most likely for lack of memory; close other programs or choose a smaller one"
+    )]
+    Memory,
+    #[error("the grammar for the reply isn't valid")]
+    Grammar,
+    #[error("the prompt is longer than the model's context")]
+    Overflow,
+    #[error("it was stopped")]
+    Stopped,
+}

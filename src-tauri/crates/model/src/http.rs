@@ -1,0 +1,141 @@
+//! The only place that makes an HTTP client, and so the rules of egress: no plain HTTP off this computer,
+//! no redirect followed unseen, and no proxy for loopback.
+
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::Duration;
+
+use reqwest::{Client, RequestBuilder, Response, redirect};
+use umc_record::Place;
+use umc_worker::Job;
+use url::{Host, Url};
+
+use crate::{Error, Result};
+
+const CANCEL_POLL: Duration = Duration::from_millis(20);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+
+/// A URL that may be connected to.
+#[derive(Clone)]
+pub(crate) struct Address(Url);
+
+impl Address {
+    /// An address as the user gave it.
+    pub(crate) fn parse(text: &str) -> Result<Self> {
+        let address = Self::new(Url::parse(text.trim()).map_err(|_| Error::BadUrl)?)?;
+        // Addresses are shown and logged. Azure's is the one parameter known not to be a key.
+        if address.0.query_pairs().any(|(name, _)| name != "api-version") {
+            return Err(Error::CredentialsInUrl);
+        }
+        Ok(address)
+    }
+
+    pub(crate) fn new(url: Url) -> Result<Self> {
+        let address = Self(url);
+        match address.0.scheme() {
+            "http" | "https" if !address.0.username().is_empty() || address.0.password().is_some() => {
+                Err(Error::CredentialsInUrl)
+            }
+            "http" if !address.is_loopback() => Err(Error::PlainHttp),
+            "http" | "https" => Ok(address),
+            _ => Err(Error::BadUrl),
+        }
+    }
+
+    pub(crate) fn url(&self) -> &Url {
+        &self.0
+    }
+
+    /// The same server and query, with another path.
+    pub(crate) fn at(&self, path: &str) -> Url {
+        let mut url = self.0.clone();
+        url.set_path(path);
+        url
+    }
+
+    pub(crate) fn host(&self) -> &str {
+        self.0.host_str().unwrap_or_default().trim_end_matches('.')
+    }
+
+    pub(crate) fn is_loopback(&self) -> bool {
+        match self.0.host() {
+            Some(Host::Domain(name)) => name == "localhost",
+            Some(Host::Ipv4(ip)) => ip.is_loopback(),
+            Some(Host::Ipv6(ip)) => ip.to_canonical().is_loopback(),
+            None => false,
+        }
+    }
+
+    pub(crate) fn place(&self) -> Place {
+        let host = self.host().to_owned();
+        if self.is_loopback() { Place::LocalProgram { host } } else { Place::Remote { host } }
+    }
+
+    /// A client for this server alone.
+    pub(crate) fn client(&self) -> Result<Client> {
+        // Connections belong to one call's runtime, so none is kept for the next.
+        let mut builder = Client::builder()
+            .redirect(redirect::Policy::none())
+            .connect_timeout(CONNECT_TIMEOUT)
+            .pool_max_idle_per_host(0)
+            .user_agent("umc-vault");
+        if self.is_loopback() {
+            // No name server gets to say where `localhost` is.
+            let here: [SocketAddr; 2] = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
+            builder = builder.no_proxy().resolve_to_addrs("localhost", &here);
+        }
+        builder.build().map_err(|error| self.unreachable(&error))
+    }
+
+    /// Sends a request and waits for the head of its response.
+    pub(crate) async fn send(&self, request: RequestBuilder, patience: Duration) -> Result<Response> {
+        within(patience, request.send())
+            .await?
+            .map_err(|error| if error.is_connect() { self.unreachable(&error) } else { Error::CutOff })
+    }
+
+    fn unreachable(&self, error: &(dyn std::error::Error + 'static)) -> Error {
+        let cause = std::iter::successors(Some(error), |error| error.source()).last().unwrap_or(error);
+        Error::Unreachable { host: self.host().to_owned(), cause: cause.to_string() }
+    }
+}
+
+/// Runs `work` on a runtime of its own until it ends or the job is cancelled, then closes its connections.
+pub(crate) fn run<T>(job: &Job, work: impl Future<Output = Result<T>>) -> Result<T> {
+    let runtime =
+        tokio::runtime::Builder::new_current_thread().enable_all().build().map_err(Error::WorkerStart)?;
+    let result = runtime.block_on(async {
+        let mut work = std::pin::pin!(work);
+        loop {
+            job.check()?;
+            if let Ok(result) = tokio::time::timeout(CANCEL_POLL, &mut work).await {
+                return result;
+            }
+        }
+    });
+    // A name look-up can't be interrupted, and mustn't be waited for.
+    runtime.shutdown_background();
+    result
+}
+
+pub(crate) async fn within<T>(patience: Duration, work: impl Future<Output = T>) -> Result<T> {
+    tokio::time::timeout(patience, work).await.map_err(|_| Error::Stalled)
+}
+
+/// The body as JSON; null if it is anything else, slow or huge.
+pub(crate) async fn json_body(mut response: Response, patience: Duration) -> serde_json::Value {
+    const MAX_BYTES: usize = 4 << 20;
+    let mut body = Vec::new();
+    let read = async {
+        while let Ok(Some(chunk)) = response.chunk().await
+            && body.len() < MAX_BYTES
+        {
+            body.extend_from_slice(&chunk);
+        }
+        serde_json::from_slice(&body).unwrap_or_default()
+    };
+    within(patience, read).await.unwrap_or_default()
+}
+
+pub(crate) fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {
+    response.headers().get(name)?.to_str().ok()
+}

@@ -1,0 +1,86 @@
+//! Asks a server on this computer how much it can read, and whether it passes prompts to another host.
+//! Only the model's name is sent. A server that knows none of these questions still works.
+
+use reqwest::RequestBuilder;
+use serde_json::{Value, json};
+use umc_record::Place;
+use url::Url;
+
+use super::dialect::{count, root, words};
+use super::{LOCAL_CONTEXT, Server};
+use crate::http::{self, Address};
+use crate::{Api, Error, Result};
+
+const OLLAMA_CLOUD: &str = "ollama.com";
+/// What LM Studio gives a model that it loads on demand.
+const LM_STUDIO_CONTEXT: u32 = 4096;
+
+impl Server {
+    pub(super) async fn probe(&mut self) -> Result<()> {
+        let name = self.usage.name.clone();
+        if name.ends_with(":cloud") || name.ends_with("-cloud") {
+            self.usage.place = Place::Remote { host: OLLAMA_CLOUD.into() };
+        }
+        if self.api == Api::Ollama {
+            return self.probe_ollama().await;
+        }
+        let mut props = self.url("/props");
+        props.query_pairs_mut().append_pair("model", &name);
+        let (version, props, models, studio) = tokio::try_join!(
+            self.get(self.url("/api/version")),
+            self.get(props),
+            self.get(self.url("/v1/models")),
+            self.get(self.url("/api/v0/models")),
+        )?;
+        let studio = listed(&studio, &name);
+        let context = count(&props["default_generation_settings"]["n_ctx"])
+            .or(count(&listed(&models, &name)["max_model_len"]))
+            .or(count(&studio["loaded_context_length"]))
+            .or(count(&studio["max_context_length"]).map(|most| most.min(LM_STUDIO_CONTEXT)));
+        self.context = context.unwrap_or(self.context);
+        if version["version"].is_string() {
+            self.probe_ollama().await?;
+        }
+        Ok(())
+    }
+
+    /// Silence is an error here, because the answer decides whether the user must be asked first.
+    async fn probe_ollama(&mut self) -> Result<()> {
+        let show = self.client.post(self.url("/api/show")).json(&json!({"model": self.usage.name}));
+        let shown = self.ask(show, self.timeouts.stall).await?;
+        if let Some(remote) = words(&shown["remote_host"]) {
+            let host =
+                Address::parse(remote).map_or(OLLAMA_CLOUD.into(), |address| address.host().to_owned());
+            self.usage.place = Place::Remote { host };
+        }
+        let info = &shown["model_info"];
+        if let Some(architecture) = words(&info["general.architecture"]) {
+            // Ollama's other APIs can't set the context, and cut a long prompt silently.
+            self.api = Api::Ollama;
+            let most = count(&info[format!("{architecture}.context_length")]);
+            self.context = most.map_or(LOCAL_CONTEXT, |most| most.min(LOCAL_CONTEXT));
+        }
+        Ok(())
+    }
+
+    fn url(&self, path: &str) -> Url {
+        self.address.at(&format!("{}{path}", root(&self.address)))
+    }
+
+    /// Fails only if the server is down: what comes up there later is unknown.
+    async fn get(&self, url: Url) -> Result<Value> {
+        match self.ask(self.client.get(url), self.timeouts.probe).await {
+            Err(error @ Error::Unreachable { .. }) => Err(error),
+            answer => Ok(answer.unwrap_or_default()),
+        }
+    }
+
+    async fn ask(&self, request: RequestBuilder, patience: std::time::Duration) -> Result<Value> {
+        let response = self.address.send(request.headers(self.headers.clone()), patience).await?;
+        Ok(http::json_body(response, self.timeouts.probe).await)
+    }
+}
+
+fn listed<'a>(models: &'a Value, name: &str) -> &'a Value {
+    models["data"].as_array().into_iter().flatten().find(|model| model["id"] == name).unwrap_or(&Value::Null)
+}
