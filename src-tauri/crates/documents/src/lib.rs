@@ -1,1 +1,66 @@
-//! Users' files as text.
+//! Users' files as text, and as notes to import.
+//! The app reads a file once and hands its bytes to a [`Reader`]. Every parser runs in a keyless
+//! worker, so a file that crashes one, or never ends, costs one message.
+
+mod error;
+mod format;
+mod import;
+mod reader;
+mod serve;
+mod sheets;
+mod text;
+
+use std::fs::File;
+use std::io::{ErrorKind, Read};
+use std::path::Path;
+use std::time::Duration;
+
+pub use error::Error;
+pub use import::{Imported, Row};
+pub use reader::Reader;
+pub use serve::serve;
+
+/// The largest file that is read, and the most text that one may hold.
+pub const MAX_FILE_BYTES: u64 = 200 << 20;
+/// The most data rows in one import.
+pub const MAX_IMPORT_ROWS: usize = 500_000;
+/// The most memory that the worker may use on one file.
+pub const MAX_WORKER_BYTES: u64 = 2 << 30;
+/// The longest that the worker may spend on one page of a PDF, or on a whole file of another kind.
+pub const MAX_STEP_TIME: Duration = Duration::from_secs(120);
+/// The longest that the worker may spend on one file.
+pub const MAX_FILE_TIME: Duration = Duration::from_secs(600);
+
+/// What a picker of documents offers.
+pub const EXTENSIONS: &[&str] =
+    &["pdf", "docx", "pptx", "xlsx", "csv", "tsv", "eml", "msg", "html", "htm", "md", "markdown", "txt"];
+/// What a picker of notes to import offers.
+pub const IMPORT_EXTENSIONS: &[&str] = &["csv", "tsv", "txt", "xlsx", "jsonl", "ndjson", "json"];
+
+/// Reads a whole file or pipe, up to [`MAX_FILE_BYTES`].
+pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
+    // Asked first, since Windows refuses to open a folder as it would a forbidden file.
+    if path.as_ref().is_dir() {
+        return Err(Error::Folder);
+    }
+    let file = File::open(path).map_err(|error| match error.kind() {
+        ErrorKind::NotFound => Error::Missing,
+        _ => Error::Read(error),
+    })?;
+    let size = file.metadata().map_or(0, |metadata| metadata.len());
+    if size > MAX_FILE_BYTES {
+        return Err(Error::TooLarge);
+    }
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes).map_err(Error::Read)?;
+    check_size(&bytes)?;
+    Ok(bytes)
+}
+
+fn check_size(bytes: &[u8]) -> Result<(), Error> {
+    match bytes.len() as u64 {
+        0 => Err(Error::Empty),
+        1..=MAX_FILE_BYTES => Ok(()),
+        _ => Err(Error::TooLarge),
+    }
+}

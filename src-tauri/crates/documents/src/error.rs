@@ -1,0 +1,69 @@
+//! Why a file gave no text. The caller names the file.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{MAX_FILE_BYTES, MAX_IMPORT_ROWS};
+
+/// Why a file couldn't be read. A parser's own message can quote the file, so none is passed on.
+#[derive(Debug, thiserror::Error, Serialize, Deserialize)]
+pub enum Error {
+    #[error("there is no such file; check its name and folder")]
+    Missing,
+    #[error("this is a folder; choose the files inside it")]
+    Folder,
+    #[error("the file is empty; if it is kept in the cloud, download it first")]
+    Empty,
+    #[error("the file is over the limit of {} MB; split it into smaller files", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    #[error("the file has no text in it; check that it is the right one")]
+    NoText,
+    #[error("the file is a scan or picture with no text; run text recognition (OCR) on it and try again")]
+    Scan,
+    #[error("the file is password-protected; open it, save a copy without the password and use that")]
+    Password,
+    #[error("the file is damaged or incomplete; open it in the program that made it and save a new copy")]
+    Damaged,
+    #[error("the file is in an old Office format; open it and save it as .docx, .xlsx or .pptx")]
+    OldOffice,
+    #[error("this type of file isn't supported; save it as PDF, Word, Excel, PowerPoint or UTF-8 text")]
+    Unsupported,
+    #[error("the file needs too much memory to read; split it, or save a new copy of it")]
+    TooComplex,
+    #[error("the file took too long to read; split it, or save a new copy of it")]
+    TooSlow,
+    #[error("notes can't be imported from this type of file; save it as CSV (UTF-8), XLSX or JSON Lines")]
+    NotATable,
+    #[error("no column is headed \"fact\"; add a header row that names it, above the notes")]
+    NoFactColumn,
+    #[error("two columns are headed \"{0}\"; rename or remove one")]
+    RepeatedColumn(String),
+    #[error("the file has no notes in it; put one in each row below the header")]
+    NoRows,
+    #[error("the file has more than {MAX_IMPORT_ROWS} rows; split it into smaller files")]
+    TooManyRows,
+    #[serde(skip)]
+    #[error("the file couldn't be read: {0}")]
+    Read(#[source] std::io::Error),
+    #[serde(skip)]
+    #[error("the helper process that reads files couldn't be started: {0}")]
+    Start(#[source] std::io::Error),
+    #[serde(skip)]
+    #[error(transparent)]
+    Cancelled(#[from] umc_worker::Cancelled),
+}
+
+impl From<umc_worker::Error> for Error {
+    fn from(error: umc_worker::Error) -> Self {
+        match error {
+            umc_worker::Error::Start(error) => Self::Start(error),
+            umc_worker::Error::Died => Self::Damaged,
+            umc_worker::Error::TimedOut => Self::TooSlow,
+            umc_worker::Error::Cancelled(cancelled) => Self::Cancelled(cancelled),
+        }
+    }
+}
+
+/// Stands in for any parser's error.
+pub(crate) fn damaged<E>(_: E) -> Error {
+    Error::Damaged
+}

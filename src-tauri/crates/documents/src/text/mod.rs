@@ -1,0 +1,94 @@
+//! A document's text, page by page. This runs in the worker.
+
+mod mail;
+mod numbering;
+mod outlook;
+mod pdf;
+mod word;
+
+use std::io::Cursor;
+
+use html2text::render::TrivialDecorator;
+use office_oxide::pptx::PptxDocument;
+use umc_protocol::text::printable;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::error::damaged;
+use crate::format::{self, Format};
+use crate::{Error, MAX_FILE_BYTES, sheets};
+
+/// What stands between the cells of a table's row.
+const CELL_GAP: &str = " | ";
+
+pub(crate) fn pages(name: &str, bytes: Vec<u8>, progress: fn(usize, usize)) -> Result<Vec<String>, Error> {
+    let pages = match format::of(name, &bytes)? {
+        Format::Pdf => pdf::pages(bytes, progress)?,
+        Format::Word => word::pages(&bytes)?,
+        Format::Slides => slides(&bytes)?,
+        Format::Sheets => sheets::read(&bytes)?.iter().map(sheet).collect(),
+        Format::Outlook => vec![outlook::text(&bytes)?],
+        Format::Text(text) => vec![markup_or_plain(&format::extension(name), &bytes, text)?],
+    };
+    let pages: Vec<String> = pages.into_iter().map(|page| tidy(&page)).collect();
+    match pages.iter().map(|page| page.len() as u64).sum() {
+        0 => Err(Error::NoText),
+        1..=MAX_FILE_BYTES => Ok(pages),
+        _ => Err(Error::TooLarge),
+    }
+}
+
+fn markup_or_plain(extension: &str, bytes: &[u8], text: String) -> Result<String, Error> {
+    let start = text.trim_start().chars().take(16).collect::<String>().to_lowercase();
+    match extension {
+        "eml" | "msg" => mail::text(bytes),
+        "html" | "htm" | "xhtml" => html(&text),
+        // Such a file is most often a failed download: a sign-in page, or only its first bytes.
+        _ if format::is_never_text(extension) => Err(Error::Damaged),
+        _ if start.starts_with("<!doctype html") || start.starts_with("<html") => html(&text),
+        _ if mail::is_mime(&text) => mail::text(bytes),
+        _ => Ok(text),
+    }
+}
+
+fn html(markup: &str) -> Result<String, Error> {
+    const UNWRAPPED: usize = 100_000;
+    html2text::config::with_decorator(TrivialDecorator::new())
+        .raw_mode(true)
+        .allow_width_overflow()
+        .string_from_read(markup.as_bytes(), UNWRAPPED)
+        .map_err(damaged)
+}
+
+fn slides(bytes: &[u8]) -> Result<Vec<String>, Error> {
+    let deck = PptxDocument::from_reader(Cursor::new(bytes)).map_err(damaged)?;
+    if deck.slides.iter().any(|slide| slide.parse_error.is_some()) {
+        return Err(Error::Damaged);
+    }
+    Ok((0..deck.slides.len()).map(|index| deck.slide_plain_text(index).unwrap_or_default()).collect())
+}
+
+fn sheet(sheet: &sheets::Sheet) -> String {
+    let filled = |row: &Vec<String>| row.iter().position(|cell| !cell.is_empty());
+    let Some(margin) = sheet.rows.iter().filter_map(filled).min() else { return String::new() };
+    let rows = sheet.rows.iter().map(|row| row[margin..].join(CELL_GAP).replace(['\r', '\n'], " "));
+    format!("Sheet: {}\n{}", sheet.name, rows.collect::<Vec<_>>().join("\n"))
+}
+
+/// Text as it would be typed, so that a search finds it: no ligatures, soft hyphens or control characters.
+fn tidy(page: &str) -> String {
+    let page = printable(&page.replace(['\x0b', '\x0c'], "\n"));
+    let mut text = String::with_capacity(page.len());
+    for line in page.lines().map(str::trim_end) {
+        if line.is_empty() && text.ends_with("\n\n") {
+            continue;
+        }
+        for character in line.chars() {
+            match character {
+                '\u{a0}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => text.extend(character.nfkc()),
+                _ => text.push(character),
+            }
+        }
+        text.push('\n');
+    }
+    text.trim().nfc().collect()
+}

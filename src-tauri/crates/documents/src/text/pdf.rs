@@ -1,0 +1,37 @@
+//! PDF pages.
+
+use pdf_oxide::PdfDocument;
+
+use crate::Error;
+use crate::error::damaged;
+
+pub(super) fn pages(bytes: Vec<u8>, progress: fn(usize, usize)) -> Result<Vec<String>, Error> {
+    if is_cut_short(&bytes) {
+        return Err(Error::Damaged);
+    }
+    let document = PdfDocument::from_bytes(bytes).map_err(|error| match error {
+        pdf_oxide::Error::EncryptedPdf => Error::Password,
+        _ => Error::Damaged,
+    })?;
+    // A locked file yields empty pages, not an error. One that only restricts printing opens by itself.
+    if !document.is_authenticated() {
+        return Err(Error::Password);
+    }
+    let count = document.page_count().map_err(damaged)?;
+    let mut pages = Vec::new();
+    for index in 0..count {
+        progress(index, count);
+        pages.push(document.extract_text(index).map_err(damaged)?);
+    }
+    if pages.iter().all(|page| page.trim().is_empty()) {
+        let has_picture = |index| document.page_image_handles(index).is_ok_and(|images| !images.is_empty());
+        return Err(if (0..count).any(has_picture) { Error::Scan } else { Error::NoText });
+    }
+    Ok(pages)
+}
+
+/// The parser would repair such a file, and pass off its first pages as the whole.
+fn is_cut_short(bytes: &[u8]) -> bool {
+    let last = bytes.windows(5).rev().find(|window| matches!(*window, b"%%EOF" | b"0 obj"));
+    last != Some(b"%%EOF")
+}
