@@ -1,1 +1,161 @@
-//! phrase
+//! What a user's message asks of the app itself: to go off the record, or to reset.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use crate::guard::lexicon::{Lexicon, Tagged, Tags, Term};
+use crate::guard::words::{is_spaceless, plain};
+
+/// A phrase with more words than this on both sides is probably part of something pasted.
+const DEEP: usize = 60;
+
+/// Asks by itself: "off the record".
+const OFF: Tags = 1;
+/// Asks by itself, about what came before: "forget what I just said".
+const TAKE_BACK: Tags = 1 << 1;
+/// Asks if its clause ends there: "this is private".
+const PRIVATE: Tags = 1 << 2;
+/// Asks if it is a clause of its own: "between us".
+const ASIDE: Tags = 1 << 3;
+const DONT: Tags = 1 << 4;
+const STORE: Tags = 1 << 5;
+const THIS: Tags = 1 << 6;
+/// Points back.
+const THAT: Tags = 1 << 7;
+/// Changes nothing: "please", "in your memory".
+const FILLER: Tags = 1 << 8;
+/// Starts a new clause without punctuation.
+const NEXT: Tags = 1 << 9;
+/// Shows that the phrase is about something else: "equity", "in the".
+const OTHER: Tags = 1 << 10;
+const REPORTED: Tags = 1 << 11;
+
+static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
+    let sections = [
+        ("off", OFF),
+        ("take back", TAKE_BACK),
+        ("private", PRIVATE),
+        ("aside", ASIDE),
+        ("dont", DONT),
+        ("store", STORE),
+        ("this", THIS),
+        ("that", THAT),
+        ("filler", FILLER),
+        ("next", NEXT),
+        ("other", OTHER),
+        ("reported", REPORTED),
+    ];
+    Lexicon::new(&[include_str!("guard/lists/off_record.txt")], &sections)
+});
+
+/// Whether a message asks to go off the record. Later variants outrank earlier ones.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum OffRecord {
+    No,
+    /// The phrase is there, but may be somebody else's words or mean something else: ask the user.
+    Unsure,
+    /// From this message on.
+    Yes,
+    /// The turn before this message too.
+    LastTurn,
+}
+
+/// Reads a user's message for "off the record", "don't store that" and the like.
+pub fn off_record(message: &str) -> OffRecord {
+    let text = LEXICON.read(message);
+    let mut borrowed = None;
+    let judge = |term: &Term| match request(&text, term) {
+        OffRecord::No => OffRecord::No,
+        _ if borrowed.get_or_insert_with(|| borrowed_words(&text))[term.words.start] => OffRecord::Unsure,
+        _ if is_reported(&text, &term.words) => OffRecord::Unsure,
+        answer => answer,
+    };
+    text.terms.iter().map(judge).max().unwrap_or(OffRecord::No)
+}
+
+/// Whether the whole message is `[RESET]`, in any case.
+pub fn is_reset(message: &str) -> bool {
+    message.trim().eq_ignore_ascii_case("[reset]")
+}
+
+/// What the phrase that starts with `term` asks, if the words are the user's own.
+fn request(text: &Tagged, term: &Term) -> OffRecord {
+    let Range { start, end } = term.words;
+    let skip = |from: usize, tags| {
+        (from..from + 12).find(|&i| !text.is(i, tags) || text.breaks_before(i)).unwrap_or(from)
+    };
+    let subject = text.before(start, FILLER).filter(|_| !text.breaks_before(start));
+    let yes = |words: Range<usize>| {
+        let back = subject.into_iter().chain(words).any(|i| text.is(i, THAT));
+        if back { OffRecord::LastTurn } else { OffRecord::Yes }
+    };
+    let if_clause_ends = |from: usize| match skip(from, FILLER | THIS | THAT) {
+        i if text.breaks_before(i) || text.is(i, NEXT) || text.raw(i).starts_with(is_spaceless) => {
+            yes(start..i)
+        }
+        i if text.is(i, OTHER) => OffRecord::No,
+        _ => OffRecord::Unsure,
+    };
+    if term.tags & TAKE_BACK != 0 {
+        OffRecord::LastTurn
+    } else if term.tags & OFF != 0 {
+        yes(start..end)
+    } else if term.tags & PRIVATE != 0 {
+        if_clause_ends(end)
+    } else if term.tags & ASIDE != 0 && subject.is_none_or(|i| text.is(i, THIS | THAT | NEXT)) {
+        // "Between us we have thirty years in the trade."
+        if text.word(end) == "we" { OffRecord::Unsure } else { if_clause_ends(end) }
+    } else if term.tags & DONT != 0 {
+        let verb = skip(end, FILLER | THIS | THAT);
+        let object = skip(verb, STORE | FILLER);
+        // "I don't remember that" tells; it doesn't ask.
+        let tells = subject.is_some_and(|i| matches!(text.word(i), "i" | "we" | "they"))
+            && !(start..verb).any(|i| matches!(text.word(i), "want" | "rather" | "prefer"));
+        let pointed = (start..=object).any(|i| text.is(i, THIS | THAT))
+            || subject.is_some_and(|i| text.is(i, THIS | THAT))
+            || subject.is_none() && text.breaks_before(object);
+        if text.is(verb, STORE) && pointed && !tells { if_clause_ends(object) } else { OffRecord::No }
+    } else {
+        OffRecord::No
+    }
+}
+
+fn is_reported(text: &Tagged, phrase: &Range<usize>) -> bool {
+    let before = (phrase.start.saturating_sub(10)..phrase.start).filter(|&i| text.together(i, phrase.start));
+    let after = (phrase.end..phrase.end + 2).filter(|&i| !text.breaks_before(phrase.end) && i < text.count());
+    phrase.start > DEEP && text.count() - phrase.end > DEEP
+        || before.chain(after).any(|i| text.is(i, REPORTED))
+}
+
+/// For each word, whether it stands in quotation marks, a quoted line, a code block, an e-mail or a transcript.
+fn borrowed_words(text: &Tagged) -> Vec<bool> {
+    let (mut quoted, mut fenced, mut quoted_line, mut pasted) = (false, false, false, false);
+    let is_label = |i: usize| {
+        (i == 0 || text.gap(i).contains('\n'))
+            && text.is_capitalised(i)
+            && !text.is(i, !0)
+            && (i + 1..(i + 3).min(text.count())).any(|j| text.gap(j).starts_with(':') && !text.is(j - 1, !0))
+    };
+    let labelled = (0..text.count()).filter(|&i| is_label(i)).count() > 1;
+    let several_lines = text.text.contains('\n');
+    let judge = |i: usize| {
+        let gap = text.gap(i);
+        let opens_line = i == 0 || gap.contains('\n');
+        if opens_line {
+            quoted_line = gap.rsplit('\n').next().is_some_and(|line| line.trim_start().starts_with('>'));
+        }
+        fenced ^= gap.matches("```").count() % 2 == 1;
+        // An apostrophe within or after a word opens nothing.
+        let opens = gap.ends_with(|c| plain(c) == '\'') && (i == 0 || gap.contains(' '));
+        let closes = quoted && gap.contains(|c| plain(c) == '\'') && gap.contains(' ') && !opens;
+        quoted ^= gap.matches(|c| plain(c) == '"').count() % 2 == 1 || opens || closes;
+        pasted |= labelled && is_label(i)
+            || opens_line
+                && matches!(text.word(i), "dear" | "from" | "subject" | "forwarded")
+                && several_lines
+                && (text.word(i) != "from" || text.gap_has(i + 1, ":"))
+            || i > 0 && text.word(i - 1) == "wrote" && gap.starts_with(':');
+        quoted || fenced || quoted_line || pasted
+    };
+    (0..text.count()).map(judge).collect()
+}

@@ -1,0 +1,253 @@
+//! Secrets that a word announces: "her PIN is …", "… as the password".
+//! The more loosely a value is tied to its cue, the more it must look like a secret.
+
+use std::ops::Range;
+
+use super::lexicon::{Tagged, Tags, Term};
+use super::tags::*;
+use super::values::{Chunk, Number, is_labelled, quoted};
+use super::words::is_spaceless;
+use super::{A_KEY, A_PASSWORD, ACCOUNT_NUMBER, CARD_NUMBER, Finding, GOVERNMENT_NUMBER};
+
+/// How many words after and before a cue may hold its value.
+const AHEAD: usize = 18;
+const BEHIND: usize = 9;
+
+/// A seed phrase has up to 24 words, and each may be numbered.
+const LONGEST_PHRASE: usize = 50;
+
+const CUES: [(Tags, &str); 10] = [
+    (PASSWORD, A_PASSWORD),
+    (KEY, A_KEY),
+    (MAYBE_KEY, A_KEY),
+    (LOGIN, A_PASSWORD),
+    (PIN, "a PIN or access code"),
+    (CODE, "a PIN or access code"),
+    (CARD, CARD_NUMBER),
+    (BRANCH, "a bank routing number"),
+    (ACCOUNT, ACCOUNT_NUMBER),
+    (ID, GOVERNMENT_NUMBER),
+];
+
+/// How firmly the text says that a value belongs to a cue.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Tie {
+    /// Only in the same sentence.
+    Near,
+    /// "the password policy is …", "send the password to …", "… is the password"
+    Linked,
+    /// "password …"
+    Next,
+    /// "the password for the portal is …"
+    Stated,
+}
+
+pub fn find(text: &Tagged) -> Vec<Finding> {
+    let mut found = Vec::new();
+    let cues: Vec<_> =
+        text.terms.iter().filter(|term| CUES.iter().any(|cue| term.tags & cue.0 != 0)).collect();
+    for (kind, what) in CUES {
+        let mut covered = 0;
+        for cue in cues.iter().filter(|cue| cue.tags & kind != 0) {
+            if text.list[cue.words.start].start < covered {
+                continue;
+            }
+            let kind = if kind == CODE && text.near(cue, 8, LOCK) { PIN } else { kind };
+            for (i, tie) in behind(text, cue, kind).chain(ahead(text, cue, kind)) {
+                if text.list[i].start >= covered
+                    && let Some(range) = value(text, cue, kind, i, tie)
+                {
+                    covered = range.end;
+                    found.push(Finding::secret(what, range));
+                }
+            }
+        }
+    }
+    found
+}
+
+fn ahead<'a>(text: &'a Tagged, cue: &Term, kind: Tags) -> impl Iterator<Item = (usize, Tie)> + 'a {
+    let next = cue.words.end;
+    // In "password policy" the cue only describes another word.
+    let is_subject =
+        text.is(next, IS | TO | OF | FILLER) || text.breaks_before(next) || text.gap_has(next, "=");
+    let mut from = next - 1;
+    let in_reach = move |&i: &usize| {
+        // "I changed the PIN. It is now 4821."
+        if from < next
+            && !text.together(from, i)
+            && (text.is(i, IS) || matches!(text.word(i), "it" | "new" | "use"))
+        {
+            from = i;
+        }
+        !text.is(i, kind) && (text.together(from, i) || i == next && !text.gap_has(i, ".!"))
+    };
+    (next..text.count().min(next + AHEAD)).take_while(in_reach).map(move |i| {
+        let link = text.before(i, FILLER).filter(|&j| j >= next);
+        let marked = text.gap_has(i, ":=→") || text.gap(i).contains(' ') && text.gap_has(i, "-");
+        let stated = marked || link.is_some_and(|j| text.is(j, IS)) || i > next && text.is(i - 1, IS);
+        let tie = match link {
+            _ if stated && is_subject => Tie::Stated,
+            None if i == next || text.together(i - 1, i) => Tie::Next,
+            Some(j) if stated || text.is(j, TO) || text.gap_has(i, "(,") => Tie::Linked,
+            _ => Tie::Near,
+        };
+        (i, tie)
+    })
+}
+
+fn behind<'a>(text: &'a Tagged, cue: &Term, kind: Tags) -> impl Iterator<Item = (usize, Tie)> + 'a {
+    let Range { start, end } = cue.words;
+    let is_subject = text.breaks_before(end) || text.is(end, IS | TO | OF | FILLER | AND | COMMON);
+    let reach = if kind & (MAYBE_KEY | LOGIN | CODE) == 0 && is_subject { BEHIND + 4 } else { 0 };
+    (start.saturating_sub(reach)..start).filter(move |&i| text.together(i, start)).filter_map(move |i| {
+        let after =
+            (i + 1..start).find(|&j| !text.has_digit(j) && text.gap(j).contains(' ') || text.is(j, IS | TO));
+        let after = after.unwrap_or(start);
+        let direct = (after..start).filter(|&j| !text.is(j, IS | TO | FILLER | PERSON | LOCK)).count() <= 2;
+        let linked = text.is(after, IS)
+            || matches!(text.word(after), "as" | "als" | "comme" | "como" | "come")
+            || text.gap_has(after, "(")
+            || kind == PIN && text.is(i.wrapping_sub(1), LOCK);
+        (start - after <= BEHIND).then_some((i, if linked && direct { Tie::Linked } else { Tie::Near }))
+    })
+}
+
+fn value(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<Range<usize>> {
+    match kind {
+        PASSWORD => string(text, cue, kind, i, tie)
+            .or_else(|| number(text, cue, PIN, i, tie).filter(|_| tie > Tie::Near))
+            .or_else(|| phrase(text, i, tie)),
+        KEY | MAYBE_KEY | LOGIN => string(text, cue, kind, i, tie),
+        PIN => number(text, cue, kind, i, tie).or_else(|| spelt_digits(text, i)),
+        _ => number(text, cue, kind, i, tie),
+    }
+}
+
+fn number(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<Range<usize>> {
+    let previous = i.wrapping_sub(1);
+    let inside = i != cue.words.end
+        && !text.gap(i).is_empty()
+        && (text.gap(i).chars().all(|c| "-./_".contains(c))
+            || text.has_digit(previous) && !text.breaks_before(i));
+    if inside && i > 0 {
+        return None;
+    }
+    let number = Number::at(text, i).filter(|number| !number.is_ordinary(text))?;
+    let (digits, len) = (number.digits, number.compact.len());
+    let loose = tie == Tie::Near;
+    let fits = match kind {
+        PIN if loose => {
+            let placed =
+                text.is(previous, OF | COMMON) || i < cue.words.start || text.is(number.words.end, IS);
+            number.is_numeric() && (4..=8).contains(&digits) && !number.is_year() && !placed
+        }
+        PIN if number.is_year() && tie < Tie::Stated => {
+            tie == Tie::Next || text.breaks_before(number.words.end)
+        }
+        PIN => (digits >= 3 || digits >= 2 && len >= 8) && !text.is(i, HARMLESS) || digits >= 6,
+        // "The code is 4821", but not "the cost code is 4821".
+        CODE => {
+            let bare = text.before(cue.words.start, FILLER | PERSON).is_none();
+            bare && tie == Tie::Stated
+                && i <= cue.words.end + 2
+                && number.is_numeric()
+                && (4..=8).contains(&digits)
+        }
+        CARD => number.is_numeric() && (12..=23).contains(&digits) && (!loose || digits >= 15),
+        BRANCH => digits >= 5 && !loose || digits >= 6 && i > cue.words.start,
+        ACCOUNT => {
+            let coded = number.shape.starts_with("AAA") || number.shape.starts_with("AA-");
+            !coded && (digits >= 6 && !loose || digits >= 8 && i > cue.words.start)
+        }
+        _ if loose => digits >= 7 && i > cue.words.start,
+        _ => digits >= 6 || digits >= 3 && len >= 8,
+    };
+    let mut range = text.span(number.words.clone());
+    // Keypads end a code with one of these.
+    range.end += usize::from(kind == PIN && text.gap(number.words.end).starts_with(['#', '*']));
+    fits.then_some(range)
+}
+
+fn spelt_digits(text: &Tagged, first: usize) -> Option<Range<usize>> {
+    let count = (first..).take_while(|&i| text.is(i, DIGIT)).count();
+    (count >= 4).then(|| text.span(first..first + count))
+}
+
+fn string(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<Range<usize>> {
+    let paired =
+        kind == LOGIN && i > cue.words.start && text.gap_has(i, "/|") || kind == LOGIN && text.gap(i) == ":";
+    let opens = i == 0
+        || text.gap(i).contains(char::is_whitespace)
+        || text.raw(i - 1).starts_with(is_spaceless)
+        || text.gap_has(i, "=\"")
+        || i == cue.words.end && text.gap_has(i, ":");
+    if !opens && !paired || text.raw(i).starts_with(is_spaceless) && tie < Tie::Stated {
+        return None;
+    }
+    if kind & (PASSWORD | KEY) != 0
+        && tie >= Tie::Next
+        && let Some(range) = quoted(text, i)
+    {
+        return Some(range);
+    }
+    let chunk = Chunk::at(text, i);
+    // "14-character", "SHA-256", "1Password"
+    let known = !chunk.has_symbol()
+        && (text.is(i, HARMLESS) || text.has_digit(i) && text.is(i + 1, UNIT) && text.gap(i + 1) == "-");
+    if known || chunk.is_reference(text) || is_labelled(text, i) && !chunk.has_symbol() {
+        return None;
+    }
+    let lettered = chunk.is_mixed() && chunk.text.contains(char::is_lowercase);
+    let fits = match (kind, tie) {
+        (PASSWORD, Tie::Stated) => chunk.is_mixed(),
+        (PASSWORD, Tie::Next | Tie::Linked) => lettered || chunk.is_mixed() && chunk.has_symbol(),
+        (PASSWORD, Tie::Near) => chunk.is_strong() && (i > cue.words.start || chunk.has_symbol()),
+        (KEY, Tie::Stated | Tie::Next) => chunk.is_mixed() && chunk.text.len() >= 8,
+        (KEY, _) => chunk.is_random() || chunk.is_strong() && chunk.has_symbol(),
+        (MAYBE_KEY, Tie::Stated | Tie::Next) => chunk.is_random() || chunk.is_strong(),
+        (LOGIN, _) if paired => {
+            let second = !text.is(i - 1, LOGIN)
+                || i - 1 == cue.words.start && matches!(text.word(i - 1), "admin" | "root");
+            let address = text.gap(i - 1).ends_with('/') && !text.gap(i - 1).contains(' ');
+            second && !address && (lettered || text.word(i) == text.word(i - 1)) && i <= cue.words.end + 8
+        }
+        (LOGIN, _) => {
+            chunk.is_strong() && (chunk.has_symbol() || text.is(i - 1, AND) && i <= cue.words.end + 5)
+        }
+        _ => false,
+    };
+    fits.then(|| chunk.range(text))
+}
+
+/// Plain words as a password: they fill the rest of the clause, and don't read as talk about one.
+fn phrase(text: &Tagged, first: usize, tie: Tie) -> Option<Range<usize>> {
+    let is_talk =
+        |i| text.is(i, !(LOCK | DIGIT | CONDITION | COURT | TRADE | LABEL | MAYBE_KEY | LOGIN | PASSWORD));
+    let opens = text.gap(first).contains(char::is_whitespace)
+        || text.gap_has(first, ":=")
+        || text.gap(first).is_empty();
+    if tie < Tie::Next || !opens || is_talk(first) || text.raw(first).starts_with(is_spaceless) {
+        return None;
+    }
+    let clause = |i| text.breaks_before(i) || text.is(i, AND) || text.raw(i).starts_with(is_spaceless);
+    let list = |i| !text.together(first, i) || text.gap_has(i, ";:(") || text.is(i, AND | FILLER | IS);
+    let end_by = |ends: &dyn Fn(usize) -> bool| (first + 1..first + LONGEST_PHRASE).find(|&i| ends(i));
+    let talk = |end| (first..end).filter(|&i| is_talk(i)).count();
+    // A seed phrase is long, may have commas, and draws on some everyday words.
+    if let Some(end) = end_by(&list).filter(|&end| end - first >= 12 && talk(end) * 4 <= end - first) {
+        return Some(text.span(first..end));
+    }
+    let end = end_by(&clause)?;
+    let described =
+        ["ed", "ing", "ble", "ly", "ive", "ous", "ory", "ful", "less", "ado", "ada", "ato", "ata", "ert"]
+            .iter()
+            .any(|ending| text.word(first).ends_with(ending) && text.word(first).len() > ending.len() + 3);
+    let hyphenated = end - first >= 3 && (first + 1..end).all(|i| matches!(text.gap(i), "-" | "_"));
+    let stated = tie == Tie::Stated
+        && (talk(end) == 0 || end - first >= 4 && talk(end) == 1 && !text.is(first + 1, OF | TO | FILLER))
+        && (!described || text.is_capitalised(first) || text.gap_has(first, "="));
+    let plain = (first..end).all(|i| !text.has_digit(i) || i > first) && text.span(first..end).len() >= 3;
+    ((stated || hyphenated && talk(end) == 0) && plain && !Chunk::at(text, first).is_reference(text))
+        .then(|| text.span(first..end))
+}
