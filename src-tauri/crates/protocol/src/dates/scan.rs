@@ -1,0 +1,283 @@
+//! Finds everything in a text that is spelled like a date, whole or in part.
+
+use std::ops::Range;
+
+use jiff::civil::Date;
+
+use super::{Order, words};
+use crate::text;
+
+/// A day, a month of a year, or a day of a month, as it was written.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Mention {
+    pub range: Range<usize>,
+    pub year: Option<i16>,
+    pub month: i8,
+    pub day: Option<i8>,
+    /// For an all-number date that ends in its year: how `day` and `month` were read.
+    pub order: Option<Order>,
+    /// Whether swapping day and month gives another real date.
+    pub swappable: bool,
+    /// Whether custom settles the order: dates with dots put the day first.
+    pub dotted: bool,
+}
+
+impl Mention {
+    pub fn date(&self) -> Option<Date> {
+        Date::new(self.year?, self.month, self.day?).ok()
+    }
+
+    pub fn swapped(&self) -> Self {
+        Self { month: self.day.unwrap_or(self.month), day: Some(self.month), ..self.clone() }
+    }
+
+    pub fn is_ambiguous(&self) -> bool {
+        self.swappable && !self.dotted
+    }
+
+    fn is_real(&self) -> bool {
+        // A leap year, so that 29 February needs no year.
+        Date::new(self.year.unwrap_or(2000), self.month, self.day.unwrap_or(1)).is_ok()
+    }
+}
+
+/// A run of digits, a folded word, or one mark.
+pub(super) struct Token {
+    pub range: Range<usize>,
+    pub text: String,
+}
+
+impl Token {
+    /// Its value, if it is a number of that many digits.
+    pub fn number(&self, digits: Range<usize>) -> Option<i16> {
+        digits.contains(&self.text.len()).then(|| self.text.parse().ok()).flatten()
+    }
+}
+
+pub(super) fn tokens(source: &str) -> Vec<Token> {
+    let is_digit = |c: char| matches!(c, '0'..='9' | '０'..='９');
+    let is_letter = |c: char| {
+        (c.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&c))
+            && !text::is_unspaced(c)
+            && !"년월일".contains(c)
+    };
+    let mut out = Vec::new();
+    let mut chars = source.char_indices().peekable();
+    while let Some((start, c)) = chars.next() {
+        let goes_on = |next| (is_digit(c) && is_digit(next)) || (is_letter(c) && is_letter(next));
+        while chars.next_if(|&(_, next)| goes_on(next)).is_some() {}
+        let range = start..chars.peek().map_or(source.len(), |&(i, _)| i);
+        let written = &source[range.clone()];
+        let text = match c {
+            _ if c.is_whitespace() => continue,
+            '‐'..='–' => "-".into(),
+            _ if written.is_ascii() || !c.is_alphanumeric() => written.to_ascii_lowercase(),
+            _ => text::fold(written),
+        };
+        out.push(Token { range, text });
+    }
+    out
+}
+
+/// The mentions in a text, in order. In a `cell`, which holds only a date, more spellings count.
+pub(crate) fn mentions(source: &str, cell: bool) -> Vec<Mention> {
+    let tokens = tokens(source);
+    let mut out = Vec::new();
+    let mut at = 0;
+    while at < tokens.len() {
+        let start = Cursor { source, tokens: &tokens, at, cell };
+        let forms =
+            [Cursor::numeric, Cursor::east_asian, Cursor::day_first, Cursor::month_first, Cursor::year_first];
+        let found = forms.iter().filter(|_| !start.continues_a_number()).find_map(|form| {
+            let mut cursor = start;
+            form(&mut cursor).filter(Mention::is_real).map(|mention| (mention, cursor.at))
+        });
+        at = found.map_or(at + 1, |(mention, end)| {
+            out.push(Mention { range: tokens[at].range.start..tokens[end - 1].range.end, ..mention });
+            end
+        });
+    }
+    out
+}
+
+#[derive(Clone, Copy)]
+struct Cursor<'a> {
+    source: &'a str,
+    tokens: &'a [Token],
+    at: usize,
+    cell: bool,
+}
+
+impl<'a> Cursor<'a> {
+    /// 2027-03-14, 14/03/2027, 3/14/27, 14. 3. 2027
+    fn numeric(&mut self) -> Option<Mention> {
+        let year_first = self.year();
+        let first = if year_first.is_some() { 0 } else { self.small()? };
+        let mark = self.take(&["-", "/", "."])?;
+        let second = self.small()?;
+        self.take(&[mark])?;
+        let mention = if year_first.is_some() {
+            Mention { year: year_first, month: second, day: Some(self.small()?), ..Mention::default() }
+        } else {
+            let year = self.year().or_else(|| (self.cell || mark == "/").then(|| self.short_year())?)?;
+            let (order, day, month) = if second > 12 {
+                (Order::MonthFirst, second, first)
+            } else {
+                (Order::DayFirst, first, second)
+            };
+            let (swappable, dotted) = (day <= 12 && day != month, mark == ".");
+            Mention {
+                range: 0..0,
+                year: Some(year),
+                month,
+                day: Some(day),
+                order: Some(order),
+                swappable,
+                dotted,
+            }
+        };
+        (!self.number_goes_on(&[mark])).then_some(mention)
+    }
+
+    /// 2027年3月14日, 3월 14일
+    fn east_asian(&mut self) -> Option<Mention> {
+        let year = self.attempt(|c| c.year().filter(|_| c.take(&["年", "년"]).is_some()));
+        let month = self.small()?;
+        self.take(&["月", "월"])?;
+        let day = self.attempt(|c| c.small().filter(|_| c.take(&["日", "号", "일"]).is_some()));
+        (year.is_some() || day.is_some()).then_some(Mention { year, month, day, ..Mention::default() })
+    }
+
+    /// 14 March 2027, 1st of May, 14. März, 14 de marzo de 2027, 14-Mar-27
+    fn day_first(&mut self) -> Option<Mention> {
+        let day = self.small()?;
+        let ordinal = self.ordinal();
+        // "Fees rose by 5. May we go on?" is no date; in German, the months have other names.
+        let dot = self.take(&["."]).is_some();
+        self.take(&["day"]);
+        let link = self.take(&["of", "de", "-", "/"]);
+        let (month, doubtful) = self.month()?;
+        let is_verb = self.is_verb(self.at - 1);
+        let year = self.closing_year(matches!(link, Some("-" | "/")));
+        let sure = year.is_some() || ordinal || !(doubtful || dot && is_verb);
+        sure.then_some(Mention { year, month, day: Some(day), ..Mention::default() })
+    }
+
+    /// March 14th, 2027; Mar. 14; March 2027
+    fn month_first(&mut self) -> Option<Mention> {
+        let (month, doubtful) = self.month()?;
+        let day = self.attempt(|c| {
+            c.abbreviation_dot();
+            c.take(&["the", "-", "/"]);
+            c.small()
+        });
+        let ordinal = day.is_some() && self.ordinal();
+        let year = self.closing_year(false).filter(|_| day.is_some() || !self.number_goes_on(&[",", "."]));
+        let is_amount = self.number_goes_on(&[",", ".", ":"]) || self.peek(0) == "%";
+        let sure = year.is_some() || (day.is_some() && !is_amount && (ordinal || !doubtful));
+        sure.then_some(Mention { year, month, day, ..Mention::default() })
+    }
+
+    /// 2027-Mar-14, 2027-03
+    fn year_first(&mut self) -> Option<Mention> {
+        let year = Some(self.year()?);
+        self.take(&["-"])?;
+        if let Some((month, _)) = self.month() {
+            self.take(&["-"])?;
+            return Some(Mention { year, month, day: Some(self.small()?), ..Mention::default() });
+        }
+        let month = self.number(2..3)? as i8;
+        (!self.number_goes_on(&["-"])).then_some(Mention { year, month, ..Mention::default() })
+    }
+
+    fn closing_year(&mut self, may_be_short: bool) -> Option<i16> {
+        self.attempt(|c| {
+            c.abbreviation_dot();
+            c.take(&[",", "of", "de", "del", "-", "/"]);
+            let marked = c.take(&["'", "’"]).is_some();
+            c.year().or_else(|| (marked || may_be_short || c.cell).then(|| c.short_year())?)
+        })
+    }
+
+    /// The month, and whether the word is more likely an English verb.
+    fn month(&mut self) -> Option<(i8, bool)> {
+        let token = self.tokens.get(self.at)?;
+        let month = words::month(&token.text)?;
+        if !self.cell && ["ago", "gen", "mag", "out", "set"].contains(&token.text.as_str()) {
+            return None;
+        }
+        let doubtful = self.is_verb(self.at) && self.source[token.range.clone()] == token.text;
+        self.at += 1;
+        Some((month, doubtful))
+    }
+
+    fn is_verb(&self, at: usize) -> bool {
+        matches!(self.tokens[at].text.as_str(), "may" | "march" | "mar")
+    }
+
+    fn abbreviation_dot(&mut self) {
+        let word = &self.tokens[self.at - 1].text;
+        if word.len() <= 4 && !["may", "june", "july"].contains(&word.as_str()) {
+            self.take(&["."]);
+        }
+    }
+
+    fn ordinal(&mut self) -> bool {
+        self.touches(self.at) && self.take(&["st", "nd", "rd", "th", "er", "e", "o", "°"]).is_some()
+    }
+
+    fn year(&mut self) -> Option<i16> {
+        self.attempt(|c| c.number(4..5).filter(|year| (1800..2200).contains(year)))
+    }
+
+    fn short_year(&mut self) -> Option<i16> {
+        let year = self.number(2..3).filter(|_| self.peek(0) != ":")?;
+        Some(year + if year < 69 { 2000 } else { 1900 })
+    }
+
+    fn small(&mut self) -> Option<i8> {
+        self.number(1..3).map(|n| n as i8)
+    }
+
+    fn number(&mut self, digits: Range<usize>) -> Option<i16> {
+        self.tokens.get(self.at)?.number(digits).inspect(|_| self.at += 1)
+    }
+
+    fn take(&mut self, any: &[&str]) -> Option<&'a str> {
+        Some(self.peek(0)).filter(|next| any.contains(next)).inspect(|_| self.at += 1)
+    }
+
+    fn peek(&self, ahead: usize) -> &'a str {
+        self.tokens.get(self.at + ahead).map_or("", |token| &token.text)
+    }
+
+    /// Runs `read`, and steps back if it finds nothing.
+    fn attempt<T>(&mut self, read: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
+        let mut trial = *self;
+        read(&mut trial).inspect(|_| *self = trial)
+    }
+
+    /// Whether no space stands before that token.
+    fn touches(&self, at: usize) -> bool {
+        at > 0 && self.tokens.get(at).is_some_and(|token| token.range.start == self.tokens[at - 1].range.end)
+    }
+
+    fn number_goes_on(&self, marks: &[&str]) -> bool {
+        let digit_follows = self.peek(1).starts_with(|c: char| c.is_ascii_digit());
+        let year_follows = self.tokens.get(self.at + 1).is_some_and(|token| token.number(4..5).is_some());
+        // A date may be followed by another: 2027-03-01/2027-03-05.
+        marks.contains(&self.peek(0)) && self.touches(self.at + 1) && digit_follows && !year_follows
+    }
+
+    /// Whether this token is the tail of a decimal, a time, a version or a code such as Q4.
+    fn continues_a_number(&self) -> bool {
+        if !self.touches(self.at) || !self.peek(0).starts_with(|c: char| c.is_ascii_digit()) {
+            return false;
+        }
+        let before = Self { at: self.at - 1, ..*self };
+        let after_digit = before.touches(before.at)
+            && self.tokens[before.at - 1].text.starts_with(|c: char| c.is_ascii_digit());
+        before.peek(0).starts_with(|c: char| c.is_ascii_alphabetic() || text::is_currency(c))
+            || (after_digit && matches!(before.peek(0), "." | ":"))
+    }
+}
