@@ -1,0 +1,157 @@
+//! The index's tables, and the writes to them. Ranking is in `rank`.
+
+use jiff::{Timestamp, civil::Date, tz::TimeZone};
+use rusqlite::{Connection, TransactionBehavior, params};
+use umc_record::{Content, EntryNo, Kind};
+
+use super::{terms, vector::quantise};
+use crate::{Error, Store};
+
+/// A stored kind is its place in this list.
+pub const KINDS: [Kind; 4] = [Kind::Note, Kind::Anchor, Kind::State, Kind::Document];
+
+/// `passages`, `vectors` and `removals` number their rows upwards for ever, so a cache reads only what is new.
+/// `passages` holds no text, so reading all of it is cheap.
+const SCHEMA: &str = "
+    CREATE TABLE passages (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, entry INTEGER NOT NULL, kind INTEGER NOT NULL,
+        day INTEGER NOT NULL, length INTEGER NOT NULL
+    ) STRICT;
+    CREATE INDEX passages_by_entry ON passages (entry);
+    CREATE VIRTUAL TABLE words USING fts5(terms, text UNINDEXED, page UNINDEXED, tokenize = ascii, columnsize = 0);
+    INSERT INTO words (words, rank) VALUES ('secure-delete', 1);
+    CREATE VIRTUAL TABLE occurrences USING fts5vocab(words, instance);
+    CREATE TABLE vectors (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, passage INTEGER NOT NULL UNIQUE, steps BLOB NOT NULL
+    ) STRICT;
+    CREATE TABLE unembedded (passage INTEGER PRIMARY KEY) STRICT;
+    CREATE TABLE removals (number INTEGER PRIMARY KEY, passage INTEGER NOT NULL) STRICT;
+    CREATE TABLE embedder (id TEXT NOT NULL) STRICT;
+    INSERT INTO embedder VALUES ('');";
+
+/// A text that waits for its vector.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pending {
+    pub id: i64,
+    pub text: String,
+}
+
+/// Makes the tables of a new store.
+pub fn create(db: &Connection) -> rusqlite::Result<()> {
+    db.execute_batch(SCHEMA)
+}
+
+/// Indexes an entry that enters memory. `pages` is a document's text.
+pub fn add(
+    db: &Connection,
+    entry: EntryNo,
+    content: &Content,
+    time: Timestamp,
+    pages: &[String],
+) -> rusqlite::Result<()> {
+    let Some(kind) = KINDS.iter().position(|&kind| kind == content.kind()) else { return Ok(()) };
+    let own_date = match content {
+        Content::Note(fact) | Content::Anchor(fact) => fact.date,
+        _ => None,
+    };
+    let day = day_number(own_date.unwrap_or_else(|| TimeZone::system().to_datetime(time).date()));
+    // A fact is also found by its reason, a state by its steps, and a passage by its document's name.
+    let shared = terms::of_text(&content.texts().join("\n"));
+    let insert = |text: &str, page: Option<u32>, terms: &[String]| -> rusqlite::Result<()> {
+        let id = db
+            .prepare_cached("INSERT INTO passages (entry, kind, day, length) VALUES (?, ?, ?, ?)")?
+            .insert(params![entry, kind as u8, day, terms.len() as u32])?;
+        db.prepare_cached("INSERT INTO unembedded VALUES (?)")?.execute([id])?;
+        db.prepare_cached("INSERT INTO words (rowid, terms, text, page) VALUES (?, ?, ?, ?)")?
+            .execute(params![id, terms.join(" "), text, page])?;
+        Ok(())
+    };
+    if content.kind() != Kind::Document {
+        return insert(content.text(), None, &shared);
+    }
+    for (number, page) in (1..).zip(pages) {
+        for passage in terms::passages(page) {
+            insert(passage, Some(number), &[terms::of_text(passage), shared.clone()].concat())?;
+        }
+    }
+    Ok(())
+}
+
+/// Takes out all that an entry put in. An entry that isn't there changes nothing.
+pub fn remove(db: &Connection, entry: EntryNo) -> rusqlite::Result<()> {
+    let ids: Vec<i64> = db
+        .prepare_cached("SELECT id FROM passages WHERE entry = ? ORDER BY id")?
+        .query_map([entry], |row| row.get(0))?
+        .collect::<Result<_, _>>()?;
+    for sql in [
+        "DELETE FROM words WHERE rowid = ?",
+        "DELETE FROM vectors WHERE passage = ?",
+        "DELETE FROM unembedded WHERE passage = ?",
+        "DELETE FROM passages WHERE id = ?",
+        "INSERT INTO removals (passage) VALUES (?)",
+    ] {
+        let mut statement = db.prepare_cached(sql)?;
+        ids.iter().try_for_each(|id| statement.execute([id]).map(drop))?;
+    }
+    Ok(())
+}
+
+impl Store {
+    /// Up to `limit` texts that have no vector from this embedder, newest first.
+    pub fn pending(&self, embedder: &str, limit: u32) -> Result<Vec<Pending>, Error> {
+        let waiting = waiting(&self.db, embedder)?;
+        let sql = format!(
+            "SELECT rowid, text FROM words WHERE rowid IN (SELECT rowid FROM {waiting} ORDER BY rowid DESC LIMIT ?)
+             ORDER BY rowid DESC"
+        );
+        let mut statement = self.db.prepare_cached(&sql)?;
+        let rows = statement.query_map([limit], |row| Ok(Pending { id: row.get(0)?, text: row.get(1)? }))?;
+        Ok(rows.collect::<Result<_, _>>()?)
+    }
+
+    /// How many texts have no vector from this embedder.
+    pub fn pending_count(&self, embedder: &str) -> Result<u32, Error> {
+        let sql = format!("SELECT count(*) FROM {}", waiting(&self.db, embedder)?);
+        Ok(self.db.query_row(&sql, [], |row| row.get(0))?)
+    }
+
+    /// Stores vectors for pending texts, skipping those that are gone or done. Another embedder's are dropped.
+    pub fn put_vectors(&mut self, embedder: &str, vectors: &[(i64, Vec<f32>)]) -> Result<(), Error> {
+        let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        if db.execute("UPDATE embedder SET id = ?1 WHERE id != ?1", [embedder])? > 0 {
+            db.execute_batch(
+                "DELETE FROM vectors; INSERT OR IGNORE INTO unembedded SELECT id FROM passages",
+            )?;
+        }
+        for (id, vector) in vectors {
+            if db.prepare_cached("DELETE FROM unembedded WHERE passage = ?")?.execute([id])? > 0 {
+                db.prepare_cached("INSERT INTO vectors (passage, steps) VALUES (?, ?)")?
+                    .execute(params![id, quantise(vector)])?;
+            }
+        }
+        Ok(db.commit()?)
+    }
+}
+
+/// The table whose rowids are the passages that this embedder has yet to see.
+fn waiting(db: &Connection, embedder: &str) -> rusqlite::Result<&'static str> {
+    let known = db.prepare_cached("SELECT 1 FROM embedder WHERE id = ?")?.exists([embedder])?;
+    Ok(if known { "unembedded" } else { "passages" })
+}
+
+/// A passage's id for each time that it holds the term, in order.
+pub fn occurrences(db: &Connection, key: &str) -> rusqlite::Result<Vec<i64>> {
+    db.prepare_cached("SELECT doc FROM occurrences WHERE term = ?")?
+        .query_map([key], |row| row.get(0))?
+        .collect()
+}
+
+/// A passage's page and text.
+pub fn passage(db: &Connection, id: i64) -> rusqlite::Result<(Option<u32>, String)> {
+    db.prepare_cached("SELECT page, text FROM words WHERE rowid = ?")?.query_row([id], |row| row.try_into())
+}
+
+/// Days since the start of 1970.
+pub fn day_number(date: Date) -> i32 {
+    (date.duration_since(Date::constant(1970, 1, 1)).as_hours() / 24) as i32
+}

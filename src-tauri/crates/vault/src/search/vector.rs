@@ -1,0 +1,41 @@
+//! Vectors as they are stored and compared: a byte for each dimension, and one scale.
+
+/// A unit-length vector, rounded. The default one is empty, and stands for a row not yet embedded.
+#[derive(Default)]
+pub struct Vector {
+    steps: Box<[i8]>,
+    scale: f32,
+}
+
+impl Vector {
+    /// Reads what [`quantise`] wrote.
+    pub fn from_bytes(bytes: &[u8]) -> Self {
+        let steps: Box<[i8]> = bytes.iter().map(|byte| byte.cast_signed()).collect();
+        let length = (dot(&steps, &steps) as f32).sqrt();
+        Self { steps, scale: 1.0 / length.max(1.0) }
+    }
+
+    pub fn len(&self) -> usize {
+        self.steps.len()
+    }
+
+    pub fn values(&self) -> impl Iterator<Item = f32> {
+        self.steps.iter().map(|&step| f32::from(step) * self.scale)
+    }
+
+    /// The cosine of the two, if they can be compared.
+    pub fn likeness(&self, other: &Self) -> Option<f32> {
+        (self.len() == other.len() && self.len() > 0)
+            .then(|| dot(&self.steps, &other.steps) as f32 * self.scale * other.scale)
+    }
+}
+
+/// A vector's direction, with its largest value at the end of a signed byte's range.
+pub fn quantise(values: &[f32]) -> Vec<u8> {
+    let largest = values.iter().fold(f32::MIN_POSITIVE, |largest, value| value.abs().max(largest));
+    values.iter().map(|value| ((value / largest * 127.0).round() as i8).cast_unsigned()).collect()
+}
+
+fn dot(a: &[i8], b: &[i8]) -> i32 {
+    a.iter().zip(b).fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+}
