@@ -1,1 +1,25 @@
 //! Keys, SQLCipher stores and the search index.
+//! A [`Home`] is the unlocked folder, and a [`Store`] one open session in it. What an entry means is in
+//! `umc-record`, and the bytes on disk are in `docs/vault-format.md`.
+
+mod backup;
+mod catalogue;
+mod database;
+mod error;
+mod files;
+mod home;
+mod keys;
+mod restore;
+mod search;
+mod sessions;
+mod store;
+
+pub use backup::{BackedUp, Backup};
+pub use error::{Error, Result};
+pub use files::write_atomically;
+pub use home::Home;
+pub use keys::{MAX_PASSPHRASE_CHARS, MIN_PASSPHRASE_CHARS, RecoveryKey, Secret, check_passphrase};
+pub use restore::{Offer, Standing};
+pub use search::{Found, Hit, Pending, Query};
+pub use sessions::{Checked, Listing, PREFERENCES_ID, Remains};
+pub use store::{LogFilter, MemoryFilter, Soundness, Store};

@@ -1,0 +1,182 @@
+//! A home's sessions: listing, creating, opening, checking and destroying them.
+
+use jiff::{Timestamp, civil::Date};
+use umc_record::{Actor, Change, Checkpoint, Content, Draft, EntryNo, Profile, SigningKey, Via};
+use umc_worker::Job;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::catalogue::Summary;
+use crate::files::Lock;
+use crate::keys::{Keys, Slot};
+use crate::store::{self, Store};
+use crate::{Error, Home, Result};
+
+/// Stands for My preferences where a session's id is expected. No session can take it.
+pub const PREFERENCES_ID: &str = "my-preferences";
+
+/// A session as the catalogue knows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    /// The vault's opaque id.
+    pub vault: String,
+    pub profile: Profile,
+    /// The time of the latest entry.
+    pub changed: Timestamp,
+}
+
+/// The verdict on one vault.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Checked {
+    /// The session's id, or an opaque one if its names are lost too.
+    pub session: String,
+    pub entries: EntryNo,
+    pub problem: Option<String>,
+}
+
+/// What is needed to certify that a session was destroyed, even a damaged one.
+pub struct Remains {
+    pub signing_key: SigningKey,
+    /// The last known checkpoint. There is none if the vault was unreadable and the catalogue lost.
+    pub checkpoint: Option<Checkpoint>,
+}
+
+/// A vault in the key file. It has no summary only if it is unreadable and the catalogue was lost.
+pub(crate) struct Known {
+    pub slot: Slot,
+    pub summary: Option<Summary>,
+}
+
+impl Known {
+    pub fn id(&self) -> &str {
+        match &self.summary {
+            _ if self.slot.preferences => PREFERENCES_ID,
+            Some(summary) => &summary.profile.id,
+            None => &self.slot.vault,
+        }
+    }
+}
+
+/// Ids that differ only in case or in how accents are composed are the same.
+pub(crate) fn same_id(a: &str, b: &str) -> bool {
+    a.nfd().flat_map(char::to_lowercase).eq(b.nfd().flat_map(char::to_lowercase))
+}
+
+impl Home {
+    /// Every vault. Opening one that the catalogue lacks puts it there.
+    pub(crate) fn known(&self, keys: &Keys) -> Result<Vec<Known>> {
+        let mut summaries = self.catalogue().summaries()?;
+        let read = |slot| Store::open(self, keys, slot).and_then(|store| store.summary()).ok();
+        let slots = keys.contents.slots.iter();
+        Ok(slots
+            .map(|slot| Known { slot: slot.clone(), summary: summaries.remove(&slot.file).or_else(|| read(slot)) })
+            .collect())
+    }
+
+    fn find(&self, keys: &Keys, id: &str) -> Result<Option<Known>> {
+        Ok(self.known(keys)?.into_iter().find(|known| !known.slot.preferences && same_id(known.id(), id)))
+    }
+
+    /// The sessions, by client and then id.
+    pub fn sessions(&self) -> Result<Vec<Listing>> {
+        let list = |Known { slot, summary }| {
+            let Summary { profile, changed, .. } = summary.filter(|_| !slot.preferences)?;
+            Some(Listing { vault: slot.vault, profile, changed })
+        };
+        let mut listings: Vec<_> = self.known(&*self.keys()?)?.into_iter().filter_map(list).collect();
+        listings.sort_by_cached_key(|it| (it.profile.client.to_lowercase(), it.profile.id.to_lowercase()));
+        Ok(listings)
+    }
+
+    /// Makes a session with its own file and random key.
+    pub fn create_session(&self, profile: Profile, consent: Option<Via>) -> Result<Store> {
+        self.change(|lock, keys| {
+            if same_id(&profile.id, PREFERENCES_ID) || self.find(&keys, &profile.id)?.is_some() {
+                return Err(Error::SessionExists);
+            }
+            self.create_vault(lock, keys, profile, consent)
+        })
+    }
+
+    fn create_vault(&self, lock: &Lock, mut keys: Keys, profile: Profile, consent: Option<Via>) -> Result<Store> {
+        let slot = keys.make_slot(profile.id == PREFERENCES_ID)?;
+        let actor = if slot.preferences { Actor::System } else { Actor::User };
+        let db = store::create(&self.folder().staged(&slot.file), &keys, &slot)?;
+        let opened = Draft::new(actor, Content::Session(Change::Opened { profile }));
+        store::finish_staged(self.folder(), db, &[opened], consent)?;
+        self.commit(lock, keys)?;
+        Store::open(self, &*self.keys()?, &slot)
+    }
+
+    /// Opens a session by its id, in any case.
+    pub fn open(&self, session_id: &str) -> Result<Store> {
+        let keys = self.keys()?;
+        Store::open(self, &keys, &self.find(&keys, session_id)?.ok_or(Error::NoSession)?.slot)
+    }
+
+    /// Opens My preferences, which is made on first use.
+    pub fn preferences(&self) -> Result<Store> {
+        let open = |keys: &Keys| {
+            let slot = keys.contents.slots.iter().find(|slot| slot.preferences)?;
+            Some(Store::open(self, keys, slot))
+        };
+        let profile = Profile { id: PREFERENCES_ID.into(), title: "My preferences".into(), ..Profile::default() };
+        open(&*self.keys()?).unwrap_or_else(|| {
+            self.change(|lock, keys| open(&keys).unwrap_or_else(|| self.create_vault(lock, keys, profile, None)))
+        })
+    }
+
+    /// Destroys a session's keys, then its files and its names, for good. It may be damaged.
+    pub fn destroy(&self, session_id: &str, today: Date) -> Result<Remains> {
+        self.change(|lock, mut keys| {
+            let slot = self.find(&keys, session_id)?.ok_or(Error::NoSession)?.slot;
+            // Frozen, so that no hold can be placed between the check and the commit.
+            let frozen = unless_damaged(Store::open(self, &keys, &slot).and_then(Store::freeze))?;
+            let own = frozen.as_ref().map(|store| unless_damaged(store.summary())).transpose()?.flatten();
+            // The catalogue counts too, or putting back an older file would lift a hold.
+            let summaries = [own, self.catalogue().summary(&slot.file)?];
+            if let Some(why) = summaries.iter().flatten().find_map(|it| it.profile.preservation(today)) {
+                return Err(Error::Preserved(why));
+            }
+            let signing_key = keys.get(&slot.signing_label())?.derive_signing_key();
+            keys.discard(&slot);
+            keys.contents.destroyed.push(slot.vault);
+            self.commit(lock, keys)?;
+            let checkpoint = summaries.into_iter().flatten().map(|it| it.checkpoint).max_by_key(|it| it.size);
+            Ok(Remains { signing_key, checkpoint })
+        })
+    }
+
+    /// Verifies every vault, My preferences included, against its log and its checkpoint.
+    pub fn check(&self, job: &Job) -> Result<Vec<Checked>> {
+        // Listed before the keys are read, so that a session made meanwhile isn't taken for a stray.
+        let files: Vec<_> = self.folder().vault_files().filter(|(_, end)| end == "db").collect();
+        let keys = self.keys()?;
+        let mut verdicts = Vec::new();
+        for known in self.known(&keys)? {
+            let verified = Store::open(self, &keys, &known.slot).and_then(|store| {
+                let entries = store.verify(job)?;
+                Ok((entries, store.standing().ensure_sound().err()))
+            });
+            job.check()?;
+            let (entries, problem) = verified.unwrap_or_else(|error| (0, Some(error)));
+            let problem = problem.map(|error| error.to_string());
+            verdicts.push(Checked { session: known.id().to_owned(), entries, problem });
+        }
+        for (file, _) in files {
+            if !keys.names_file(&file) && !keys.contents.discarded.contains(&file) {
+                let problem = "the key file has no key for this file, so it is older than the file or the file \
+                               comes from elsewhere; restore the session from a backup";
+                verdicts.push(Checked { session: file, entries: 0, problem: Some(problem.into()) });
+            }
+        }
+        Ok(verdicts)
+    }
+}
+
+/// Turns damage into `None`, and keeps every other failure.
+pub(crate) fn unless_damaged<T>(result: Result<T>) -> Result<Option<T>> {
+    match result {
+        Err(error) if error.is_damage() => Ok(None),
+        result => result.map(Some),
+    }
+}

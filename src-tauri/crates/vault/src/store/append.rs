@@ -1,0 +1,194 @@
+//! The one way in which a vault changes: entries are appended, and all else follows in the same transaction.
+
+use jiff::{Timestamp, tz::TimeZone};
+use rusqlite::{Connection, OptionalExtension, Transaction};
+use umc_record::{Change, Content, Digest, Draft, Entry, EntryNo, Kind, Profile, Via};
+
+use super::{Store, head, read, word};
+use crate::database::{self, to_json};
+use crate::{Error, Result, search};
+
+/// A document's bytes and the text of its pages.
+pub(super) struct Attachment<'a> {
+    original: &'a [u8],
+    pages: &'a [String],
+}
+
+impl Store {
+    /// Appends all of the drafts durably, or none, and gives their numbers. Memory needs a consent.
+    pub fn append(&mut self, drafts: &[Draft], consent: Option<Via>) -> Result<Vec<EntryNo>> {
+        self.commit(drafts, consent, None)
+    }
+
+    /// Appends a document's entry, and keeps its bytes and text beside it.
+    pub fn append_document(
+        &mut self,
+        draft: &Draft,
+        original: &[u8],
+        pages: &[String],
+        consent: Via,
+    ) -> Result<EntryNo> {
+        let attachment = Attachment { original, pages };
+        Ok(self.commit(std::slice::from_ref(draft), Some(consent), Some(&attachment))?[0])
+    }
+
+    fn commit(
+        &mut self,
+        drafts: &[Draft],
+        consent: Option<Via>,
+        attachment: Option<&Attachment>,
+    ) -> Result<Vec<EntryNo>> {
+        if drafts.is_empty() {
+            return Ok(Vec::new());
+        }
+        let transaction = database::write(&self.db)?;
+        self.standing = self.current_standing()?;
+        self.standing.ensure_sound()?;
+        let numbers = append(&transaction, drafts, consent, attachment)?;
+        let summary = self.summary()?;
+        transaction.commit()?;
+        // The entries are safe, so nothing may report failure now. The next open catches up on both.
+        let _ = self.home.catalogue().advance(&self.slot.file, &summary);
+        if drafts.iter().any(|draft| !draft.erases.is_empty()) {
+            let _ = database::scrub(&self.db);
+        }
+        Ok(numbers)
+    }
+}
+
+pub(super) fn append(
+    db: &Transaction,
+    drafts: &[Draft],
+    consent: Option<Via>,
+    attachment: Option<&Attachment>,
+) -> Result<Vec<EntryNo>> {
+    let (mut profile, mut tree) = head(db)?;
+    let time = Timestamp::now();
+    let mut insert = db.prepare_cached("INSERT INTO log VALUES (?1, ?2, ?3, ?4, ?5, ?6)")?;
+    let mut numbers = Vec::with_capacity(drafts.len());
+    for draft in drafts {
+        let number = tree.size() + 1;
+        check(db, draft, number, &profile, time)?;
+        let sealed = draft.seal(number, time, consent)?;
+        tree.push(sealed.header.as_bytes());
+        let kind = word(draft.content.kind())?;
+        insert.execute((number, &kind, time.as_millisecond(), tree.root().0, &sealed.header, &sealed.body))?;
+        if let Content::Session(change) = &draft.content {
+            let was_closed = profile.closed;
+            profile.apply(change);
+            if profile.closed != was_closed {
+                archive(db, profile.closed)?;
+            }
+        }
+        end_entries(db, draft, number)?;
+        erase(db, &draft.erases)?;
+        let pages = attach(db, &draft.content, number, attachment)?;
+        if draft.content.kind().is_memory() {
+            let span = (number, &kind, draft.scope.map(word).transpose()?, draft.supersedes);
+            db.prepare_cached("INSERT INTO memory VALUES (?1, ?2, ?3, ?4, NULL)")?.execute(span)?;
+            search::add(db, number, &draft.content, time, pages)?;
+        }
+        numbers.push(number);
+    }
+    db.prepare_cached("UPDATE head SET tree = ?1, profile = ?2")?.execute((to_json(&tree)?, to_json(&profile)?))?;
+    Ok(numbers)
+}
+
+/// The rules that only the write lock can uphold, since another process may have moved first.
+fn check(db: &Connection, draft: &Draft, number: EntryNo, profile: &Profile, time: Timestamp) -> Result<()> {
+    if matches!(draft.content, Content::Session(Change::Opened { .. })) != (number == 1) {
+        return Err(Error::Internal("a session is opened by its first entry, and only by that"));
+    }
+    if profile.closed && draft.content.kind().is_memory() {
+        return Err(Error::Closed);
+    }
+    if let Some(old) = draft.supersedes {
+        let span = read::span(db, old)?;
+        if !span.is_some_and(|span| span.ended_by.is_none() && matches!(span.kind, Kind::Note | Kind::Anchor)) {
+            return Err(Error::Stale(old));
+        }
+    }
+    if let Some(&entry) = draft.retires.iter().chain(&draft.erases).find(|entry| !(1..number).contains(entry)) {
+        return Err(Error::NoEntry(entry));
+    }
+    if !draft.erases.is_empty()
+        && let Some(why) = profile.preservation(time.to_zoned_datetime(TimeZone::system()).date())
+    {
+        return Err(Error::Preserved(why));
+    }
+    for &entry in &draft.erases {
+        let kind: String =
+            db.prepare_cached("SELECT kind FROM log WHERE number = ?1")?.query_row([entry], |row| row.get(0))?;
+        if !read::from_word::<Kind>(&kind)?.is_erasable() {
+            return Err(Error::NotErasable(entry));
+        }
+    }
+    Ok(())
+}
+
+/// Takes out of memory what the draft supersedes, retires or erases, and the state before a new state.
+fn end_entries(db: &Connection, draft: &Draft, number: EntryNo) -> Result<()> {
+    let old_state: Option<EntryNo> = match draft.content {
+        Content::State(_) => db
+            .prepare_cached("SELECT entry FROM memory WHERE kind = 'state' AND ended_by IS NULL")?
+            .query_row([], |row| row.get(0))
+            .optional()?,
+        _ => None,
+    };
+    for &entry in draft.supersedes.iter().chain(&draft.retires).chain(&draft.erases).chain(&old_state) {
+        db.prepare_cached("UPDATE memory SET ended_by = ?2 WHERE entry = ?1 AND ended_by IS NULL")?
+            .execute((entry, number))?;
+        search::remove(db, entry)?;
+    }
+    Ok(())
+}
+
+/// Takes all but the permanent notes out of the search index when a session closes, and back when it reopens.
+fn archive(db: &Connection, closed: bool) -> Result<()> {
+    let mut query = db.prepare(
+        "SELECT header, body FROM memory JOIN log ON number = entry
+         WHERE ended_by IS NULL AND NOT (memory.kind = 'note' AND scope IS 'permanent') ORDER BY entry",
+    )?;
+    for entry in query.query_and_then([], read::to_entry)? {
+        let Entry { header, content } = entry?;
+        match content.filter(|_| !closed) {
+            Some(content) => {
+                search::add(db, header.number, &content, header.time, &read::pages(db, header.number)?)?;
+            }
+            None => search::remove(db, header.number)?,
+        }
+    }
+    Ok(())
+}
+
+fn erase(db: &Connection, entries: &[EntryNo]) -> Result<()> {
+    for entry in entries {
+        db.prepare_cached("UPDATE log SET body = NULL WHERE number = ?1")?.execute([entry])?;
+        db.prepare_cached("DELETE FROM document_files WHERE entry = ?1")?.execute([entry])?;
+        db.prepare_cached("DELETE FROM document_pages WHERE entry = ?1")?.execute([entry])?;
+    }
+    if entries.is_empty() { Ok(()) } else { database::ask_scrub(db) }
+}
+
+/// Stores a document's bytes and pages, and gives the pages.
+fn attach<'a>(
+    db: &Connection,
+    content: &Content,
+    number: EntryNo,
+    attachment: Option<&Attachment<'a>>,
+) -> Result<&'a [String]> {
+    match (content, attachment) {
+        (Content::Document(document), Some(&Attachment { original, pages }))
+            if document.sha256 == Digest::of(original) && document.pages as usize == pages.len() =>
+        {
+            db.execute("INSERT INTO document_files VALUES (?1, ?2)", (number, original))?;
+            let mut insert = db.prepare_cached("INSERT INTO document_pages VALUES (?1, ?2, ?3)")?;
+            for (page, text) in (1u32..).zip(pages) {
+                insert.execute((number, page, text))?;
+            }
+            Ok(pages)
+        }
+        (Content::Document(_), _) | (_, Some(_)) => Err(Error::Internal("a document and its entry don't match")),
+        _ => Ok(&[]),
+    }
+}
