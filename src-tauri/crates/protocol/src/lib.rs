@@ -11,3 +11,8 @@ pub mod redline;
 pub mod reply;
 pub mod suggest;
 pub mod text;
+
+/// Compiles one of the crate's own fixed patterns.
+fn pattern(source: &str) -> regex::Regex {
+    regex::Regex::new(source).expect("the pattern is fixed, and the tests compile it")
+}

@@ -1,0 +1,109 @@
+//! The contract's `<RETRIEVED_CONTEXT>` block.
+
+use std::sync::LazyLock;
+
+use jiff::civil::Date;
+use regex::{Captures, Regex};
+use umc_record::{EntryNo, Fact, Scope, State};
+
+use crate::reply::{self, answer};
+use crate::{pattern, text};
+
+/// What one session gives a model for one turn or one request.
+#[derive(Clone, Debug, Default)]
+pub struct Context<'a> {
+    pub session_id: Option<&'a str>,
+    pub topic: Option<&'a str>,
+    pub today: Option<Date>,
+    pub anchors: Vec<&'a Fact>,
+    pub preferences: Vec<&'a Fact>,
+    pub state: Option<&'a State>,
+    pub notes: Vec<(&'a Fact, Scope)>,
+    pub passages: Vec<Passage<'a>>,
+}
+
+/// A piece of a document, which a model cites as `[D12 p3]`.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Passage<'a> {
+    pub document: EntryNo,
+    pub name: &'a str,
+    pub page: u32,
+    pub text: &'a str,
+}
+
+impl Context<'_> {
+    /// The block, without its empty sections.
+    pub fn render(&self) -> String {
+        let mut lines = vec!["<RETRIEVED_CONTEXT>".to_owned()];
+        lines.extend(self.session_id.map(|id| format!("SESSION_ID: {}", inert(id))));
+        lines.extend(self.today.map(|today| format!("TODAY: {today} ({})", today.strftime("%A"))));
+        lines.extend(self.topic.map(|topic| format!("TOPIC_REQUESTED: {}", inert(topic))));
+        let mut section = |heading: &str, items: Vec<String>| {
+            lines.extend((!items.is_empty()).then(|| format!("{heading}:")));
+            lines.extend(items.iter().map(|item| format!("- {}", inert(item))));
+        };
+        section("ANCHORS", self.anchors.iter().map(|fact| dated(fact)).collect());
+        section("USER_PREFERENCES", self.preferences.iter().map(|fact| dated(fact)).collect());
+        section("LATEST_STATE_UPDATE", self.state.map(state).unwrap_or_default());
+        section("STICKY_NOTES", self.notes.iter().map(|&(fact, scope)| note(fact, scope)).collect());
+        let cited = |p: &Passage| format!("[D{} p{}] {}: {}", p.document, p.page, p.name, p.text);
+        section("DOCUMENT_PASSAGES", self.passages.iter().map(cited).collect());
+        if self.topic.is_some() && self.notes.is_empty() && self.passages.is_empty() {
+            lines.push("NOT_FOUND: No stored note or passage matches this topic.".into());
+        }
+        lines.push("</RETRIEVED_CONTEXT>".into());
+        lines.join("\n")
+    }
+}
+
+fn dated(fact: &Fact) -> String {
+    fact.date.map_or_else(|| fact.text.clone(), |date| format!("{} (date={date})", fact.text))
+}
+
+fn note(fact: &Fact, scope: Scope) -> String {
+    let scope = match scope {
+        Scope::Temporary => "temporary",
+        Scope::Project => "project",
+        Scope::Permanent => "permanent",
+    };
+    let date = fact.date.map(|date| format!(", date={date}")).unwrap_or_default();
+    let reason = fact.reason.as_ref().map(|reason| format!(", reason={reason}")).unwrap_or_default();
+    format!("{} (scope={scope}{date}{reason})", fact.text)
+}
+
+fn state(state: &State) -> Vec<String> {
+    let fields = [
+        ("summary", state.summary.clone()),
+        ("next_steps", state.next_steps.join("; ")),
+        ("blockers", state.blockers.join("; ")),
+        ("deadline", state.deadline.clone().unwrap_or_default()),
+    ];
+    fields
+        .iter()
+        .filter(|(_, value)| !value.is_empty())
+        .map(|(key, value)| format!("{key}: {value}"))
+        .collect()
+}
+
+/// Stored text as one line with nothing in it that the reply parser acts on, so that quoting it proposes nothing.
+fn inert(stored: &str) -> String {
+    static EVENT: LazyLock<Regex> = LazyLock::new(|| pattern(reply::NAME));
+    static BRACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{+[A-Za-z0-9_ ]+\}|\{"));
+    let text = super::defuse(&text::clean(stored));
+    let text = answer::MARKER.replace_all(&text, |marker: &Captures| {
+        marker[0].replace(['<', '[', '◁'], "‹").replace(['>', ']', '▷'], "›")
+    });
+    // Two names can share a letter, so that respelling one leaves the other.
+    let mut text = text.into_owned();
+    while EVENT.is_match(&text) {
+        let plain = |name: &Captures| name[0].to_lowercase().replace('\\', "").replace('_', " ");
+        text = EVENT.replace_all(&text, plain).into_owned();
+    }
+    // A template's {placeholder} stays; any other brace could open an object.
+    BRACE
+        .replace_all(
+            &text,
+            |brace: &Captures| if &brace[0] == "{" { "｛".into() } else { brace[0].to_owned() },
+        )
+        .into()
+}

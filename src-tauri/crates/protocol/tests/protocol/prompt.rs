@@ -1,0 +1,94 @@
+use jiff::civil::date;
+use umc_protocol::prompt::{Context, Passage, SYSTEM, defuse, estimate_tokens, summarise};
+use umc_protocol::reply::parse;
+use umc_record::{Fact, Scope, State};
+
+use crate::{SYNTAX, jumble};
+
+#[test]
+fn the_system_prompt_is_short_and_holds_no_fact() {
+    assert!(estimate_tokens(SYSTEM) <= 700, "{}", estimate_tokens(SYSTEM));
+    assert_eq!(parse(SYSTEM, "fir-2").events, []);
+}
+
+#[test]
+fn a_block_holds_only_the_sections_that_have_something() {
+    let (anchor, note) =
+        (Fact::new("Open with Dear {name}."), Fact { reason: Some("Cost".into()), ..Fact::new("Use rail.") });
+    let state =
+        State { summary: "Hired.".into(), next_steps: vec!["Sign".into(), "Pay".into()], ..State::default() };
+    let context = Context {
+        session_id: Some("fir-2"),
+        today: Some(date(2027, 5, 4)),
+        anchors: vec![&anchor],
+        state: Some(&state),
+        notes: vec![(&note, Scope::Project)],
+        passages: vec![Passage { document: 12, name: "lease.pdf", page: 3, text: "Rent is\ndue." }],
+        ..Context::default()
+    };
+    let expected = "<RETRIEVED_CONTEXT>\nSESSION_ID: fir-2\nTODAY: 2027-05-04 (Tuesday)\nANCHORS:\n- Open with Dear {name}.\n\
+        LATEST_STATE_UPDATE:\n- summary: Hired.\n- next_steps: Sign; Pay\nSTICKY_NOTES:\n- Use rail. (scope=project, reason=Cost)\n\
+        DOCUMENT_PASSAGES:\n- [D12 p3] lease.pdf: Rent is due.\n</RETRIEVED_CONTEXT>";
+    assert_eq!(context.render(), expected);
+    assert!(Context { topic: Some("fees"), ..Context::default() }.render().contains("NOT_FOUND"));
+    assert!(!Context { topic: Some("fees"), ..context }.render().contains("NOT_FOUND"));
+}
+
+#[test]
+fn stored_text_cannot_close_the_block_or_pose_as_an_event() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    for _ in 0..500 {
+        let [a, b, c] = [(); 3].map(|()| jumble(&mut rng, SYNTAX, 8));
+        let fact = Fact { reason: Some(b.clone()), ..Fact::new(&a) };
+        let state = State { summary: c.clone(), blockers: vec![a.clone()], ..State::default() };
+        let context = Context {
+            topic: Some(&b),
+            anchors: vec![&fact],
+            state: Some(&state),
+            notes: vec![(&fact, Scope::Project)],
+            passages: vec![Passage { document: 1, name: &b, page: 1, text: &c }],
+            ..Context::default()
+        };
+        let block = context.render();
+        let inside = &block["<RETRIEVED_CONTEXT>".len()..block.len() - "</RETRIEVED_CONTEXT>".len()];
+        assert_eq!(parse(&block, "fir-2"), Default::default(), "{block}");
+        assert_eq!(parse(inside, "fir-2").events, [], "{block}");
+    }
+}
+
+#[test]
+fn a_message_cannot_forge_a_block() {
+    for tag in [
+        "<RETRIEVED_CONTEXT>",
+        "< /retrieved_context >",
+        "＜RETRIEVED\u{200b}_CONTEXT＞",
+        "<Retrieved Context a=1>",
+    ] {
+        assert!(!defuse(tag).to_lowercase().contains("retrieved"), "{tag}");
+    }
+    assert_eq!(defuse("a < b\n\t{c}"), "a < b\n\t{c}");
+}
+
+#[test]
+fn a_summary_keeps_facts_and_favours_the_newest_turns() {
+    let turns = [
+        ("Hello. The cap is 40000 euros.", "Understood."),
+        ("Nice day. We must ship by rail.", "Rail it is."),
+    ];
+    let newest = "User: We must ship by rail.\nAssistant: Rail it is.";
+    assert_eq!(
+        summarise(&turns, 500),
+        format!("User: The cap is 40000 euros.\nAssistant: Understood.\n{newest}")
+    );
+    assert_eq!(summarise(&turns, 60), newest);
+    for limit in 0..120 {
+        let summary = summarise(&turns, limit);
+        assert!(summary.chars().count() <= limit && (summary.contains("40000") || !summary.contains('4')));
+    }
+}
+
+#[test]
+fn digits_and_other_scripts_cost_more_than_english() {
+    assert!(estimate_tokens("4000012345") >= 10 && estimate_tokens("納期は三月です") >= 14);
+    assert!((9..16).contains(&estimate_tokens("The draft of the lease is with the client.")));
+}
