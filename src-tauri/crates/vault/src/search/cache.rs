@@ -1,9 +1,14 @@
 //! What a search needs of every passage, kept in RAM and brought up to date from the tables. It holds no text.
 
+use std::collections::HashSet;
+
 use rusqlite::Connection;
 use umc_record::{EntryNo, Kind};
 
 use super::{index::KINDS, vector::Vector};
+
+/// Bounds the work for a common word.
+const MAX_OCCURRENCES: u16 = 4_000;
 
 /// One passage: a note, an anchor, a state or a piece of a document.
 pub struct Row {
@@ -13,7 +18,26 @@ pub struct Row {
     pub day: i32,
     /// In terms.
     pub length: u32,
+    /// Whether it says when something happens.
+    pub timed: bool,
     pub vector: Vector,
+}
+
+/// The rows that hold a term.
+pub struct Holders {
+    /// All of them, or the newest when there are very many.
+    pub rows: Vec<Holder>,
+    /// How many there are; an estimate when there are very many.
+    pub count: f32,
+}
+
+/// A row that holds a term.
+pub struct Holder {
+    /// Its place in the cache's rows.
+    pub at: usize,
+    pub times: usize,
+    /// Whether the term is its first word.
+    pub opens: bool,
 }
 
 /// The index as of the last search.
@@ -21,13 +45,11 @@ pub struct Row {
 pub struct Cache {
     /// In the order in which they were saved.
     pub(super) rows: Vec<Row>,
-    embedder: String,
+    pub(super) embedder: String,
     /// The last number read from each table.
     last_passage: i64,
     last_vector: i64,
     last_removal: i64,
-    /// The sum of the rows' vectors.
-    sum: Vec<f64>,
 }
 
 impl Cache {
@@ -52,32 +74,28 @@ impl Cache {
     fn read_removals(&mut self, db: &Connection) -> rusqlite::Result<()> {
         let mut statement = db.prepare_cached("SELECT number, passage FROM removals WHERE number > ?")?;
         let mut found = statement.query([self.last_removal])?;
-        let mut gone = std::collections::HashSet::<i64>::new();
+        let mut gone = HashSet::<i64>::new();
         while let Some(removal) = found.next()? {
             self.last_removal = self.last_removal.max(removal.get(0)?);
             gone.insert(removal.get(1)?);
         }
         if !gone.is_empty() {
-            for row in self.rows.extract_if(.., |row| gone.contains(&row.id)) {
-                self.sum
-                    .iter_mut()
-                    .zip(row.vector.values())
-                    .for_each(|(sum, value)| *sum -= f64::from(value));
-            }
+            self.rows.retain(|row| !gone.contains(&row.id));
         }
         Ok(())
     }
 
     fn read_passages(&mut self, db: &Connection) -> rusqlite::Result<()> {
-        let mut statement =
-            db.prepare_cached("SELECT id, entry, kind, day, length FROM passages WHERE id > ? ORDER BY id")?;
+        let mut statement = db.prepare_cached(
+            "SELECT id, entry, kind, day, length, timed FROM passages WHERE id > ? ORDER BY id",
+        )?;
         let mut found = statement.query([self.last_passage])?;
         while let Some(passage) = found.next()? {
-            let (id, entry, kind, day, length): (_, _, u8, _, _) = passage.try_into()?;
+            let (id, entry, kind, day, length, timed): (_, _, u8, _, _, _) = passage.try_into()?;
             let kind = *KINDS
                 .get(usize::from(kind))
                 .ok_or(rusqlite::Error::IntegralValueOutOfRange(2, kind.into()))?;
-            self.rows.push(Row { id, entry, kind, day, length, vector: Vector::default() });
+            self.rows.push(Row { id, entry, kind, day, length, timed, vector: Vector::default() });
             self.last_passage = id;
         }
         Ok(())
@@ -89,26 +107,38 @@ impl Cache {
         let mut found = statement.query([self.last_vector])?;
         while let Some(stored) = found.next()? {
             self.last_vector = stored.get(0)?;
-            let Ok(at) = self.rows.binary_search_by_key(&stored.get(1)?, |row| row.id) else { continue };
-            let vector = Vector::from_bytes(stored.get_ref(2)?.as_blob()?);
-            self.sum.resize(self.sum.len().max(vector.len()), 0.0);
-            self.sum.iter_mut().zip(vector.values()).for_each(|(sum, value)| *sum += f64::from(value));
-            self.rows[at].vector = vector;
+            if let Some(at) = self.place(stored.get(1)?) {
+                self.rows[at].vector = Vector::from_bytes(stored.get_ref(2)?.as_blob()?);
+            }
         }
         Ok(())
     }
 
-    /// Whether a query's vector lives in the same space as the stored ones.
-    pub(super) fn can_compare(&self, embedder: &str, vector: &[f32]) -> bool {
-        self.embedder == embedder && self.sum.len() == vector.len()
+    fn place(&self, id: i64) -> Option<usize> {
+        // Until something is removed, ids count up from 1 without a gap.
+        let guess =
+            usize::try_from(id - 1).ok().filter(|&at| self.rows.get(at).is_some_and(|row| row.id == id));
+        guess.or_else(|| self.rows.binary_search_by_key(&id, |row| row.id).ok())
     }
 
-    /// For each different id of an ascending list, its place in `rows` and how often it occurs.
-    pub(super) fn tally(&self, ids: &[i64]) -> Vec<(usize, u32)> {
-        ids.chunk_by(i64::eq)
+    /// Looks a term up in FTS5.
+    pub(super) fn holders(&self, db: &Connection, key: &str) -> rusqlite::Result<Holders> {
+        let read = |sql| -> rusqlite::Result<Vec<(i64, bool)>> {
+            db.prepare_cached(sql)?.query_map((key, MAX_OCCURRENCES), |row| row.try_into())?.collect()
+        };
+        let mut found = read("SELECT doc, offset = 0 FROM occurrences WHERE term = ? LIMIT ?")?;
+        let is_cut = found.len() == usize::from(MAX_OCCURRENCES);
+        if is_cut {
+            found = read("SELECT rowid, 0 FROM words WHERE words MATCH ? ORDER BY rowid DESC LIMIT ?")?;
+        }
+        let rows: Vec<Holder> = found
+            .chunk_by(|a, b| a.0 == b.0)
             .filter_map(|same| {
-                Some((self.rows.binary_search_by_key(&same[0], |row| row.id).ok()?, same.len() as u32))
+                Some(Holder { at: self.place(same[0].0)?, times: same.len(), opens: same[0].1 })
             })
-            .collect()
+            .collect();
+        let unread = rows.last().filter(|_| is_cut && found.len() == usize::from(MAX_OCCURRENCES));
+        let read_share = 1.0 - unread.map_or(0, |oldest| oldest.at) as f32 / self.rows.len().max(1) as f32;
+        Ok(Holders { count: rows.len() as f32 / read_share, rows })
     }
 }

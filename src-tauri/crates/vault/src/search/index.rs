@@ -1,11 +1,11 @@
 //! The index's tables, and the writes to them. Ranking is in `rank`.
 
 use jiff::{Timestamp, civil::Date, tz::TimeZone};
-use rusqlite::{Connection, TransactionBehavior, params};
+use rusqlite::{Connection, params};
 use umc_record::{Content, EntryNo, Kind};
 
-use super::{terms, vector::quantise};
-use crate::{Error, Store};
+use super::{passages, terms, vector::quantise};
+use crate::{Result, Store, database};
 
 /// A stored kind is its place in this list.
 pub const KINDS: [Kind; 4] = [Kind::Note, Kind::Anchor, Kind::State, Kind::Document];
@@ -15,7 +15,7 @@ pub const KINDS: [Kind; 4] = [Kind::Note, Kind::Anchor, Kind::State, Kind::Docum
 const SCHEMA: &str = "
     CREATE TABLE passages (
         id INTEGER PRIMARY KEY AUTOINCREMENT, entry INTEGER NOT NULL, kind INTEGER NOT NULL,
-        day INTEGER NOT NULL, length INTEGER NOT NULL
+        day INTEGER NOT NULL, length INTEGER NOT NULL, timed INTEGER NOT NULL
     ) STRICT;
     CREATE INDEX passages_by_entry ON passages (entry);
     CREATE VIRTUAL TABLE words USING fts5(terms, text UNINDEXED, page UNINDEXED, tokenize = ascii, columnsize = 0);
@@ -54,24 +54,26 @@ pub fn add(
         Content::Note(fact) | Content::Anchor(fact) => fact.date,
         _ => None,
     };
-    let day = day_number(own_date.unwrap_or_else(|| TimeZone::system().to_datetime(time).date()));
+    let day = own_date.unwrap_or_else(|| TimeZone::system().to_datetime(time).date());
     // A fact is also found by its reason, a state by its steps, and a passage by its document's name.
-    let shared = terms::of_text(&content.texts().join("\n"));
-    let insert = |text: &str, page: Option<u32>, terms: &[String]| -> rusqlite::Result<()> {
+    let own = terms::of_text(&content.texts().join("\n"), day);
+    let insert = |text: &str, page: Option<u32>, keys: &[String], timed: bool| -> rusqlite::Result<()> {
         let id = db
-            .prepare_cached("INSERT INTO passages (entry, kind, day, length) VALUES (?, ?, ?, ?)")?
-            .insert(params![entry, kind as u8, day, terms.len() as u32])?;
+            .prepare_cached("INSERT INTO passages (entry, kind, day, length, timed) VALUES (?, ?, ?, ?, ?)")?
+            .insert(params![entry, kind as u8, day_number(day), keys.len() as u32, timed])?;
         db.prepare_cached("INSERT INTO unembedded VALUES (?)")?.execute([id])?;
         db.prepare_cached("INSERT INTO words (rowid, terms, text, page) VALUES (?, ?, ?, ?)")?
-            .execute(params![id, terms.join(" "), text, page])?;
+            .execute(params![id, keys.join(" "), text, page])?;
         Ok(())
     };
     if content.kind() != Kind::Document {
-        return insert(content.text(), None, &shared);
+        return insert(content.text(), None, &own.keys, own.timed);
     }
     for (number, page) in (1..).zip(pages) {
-        for passage in terms::passages(page) {
-            insert(passage, Some(number), &[terms::of_text(passage), shared.clone()].concat())?;
+        for passage in passages::split(page) {
+            let mut keys = terms::of_text(passage, day).keys;
+            keys.extend_from_slice(&own.keys);
+            insert(passage, Some(number), &keys, false)?;
         }
     }
     Ok(())
@@ -82,7 +84,7 @@ pub fn remove(db: &Connection, entry: EntryNo) -> rusqlite::Result<()> {
     let ids: Vec<i64> = db
         .prepare_cached("SELECT id FROM passages WHERE entry = ? ORDER BY id")?
         .query_map([entry], |row| row.get(0))?
-        .collect::<Result<_, _>>()?;
+        .collect::<rusqlite::Result<_>>()?;
     for sql in [
         "DELETE FROM words WHERE rowid = ?",
         "DELETE FROM vectors WHERE passage = ?",
@@ -98,7 +100,7 @@ pub fn remove(db: &Connection, entry: EntryNo) -> rusqlite::Result<()> {
 
 impl Store {
     /// Up to `limit` texts that have no vector from this embedder, newest first.
-    pub fn pending(&self, embedder: &str, limit: u32) -> Result<Vec<Pending>, Error> {
+    pub fn pending(&self, embedder: &str, limit: u32) -> Result<Vec<Pending>> {
         let waiting = waiting(&self.db, embedder)?;
         let sql = format!(
             "SELECT rowid, text FROM words WHERE rowid IN (SELECT rowid FROM {waiting} ORDER BY rowid DESC LIMIT ?)
@@ -106,18 +108,18 @@ impl Store {
         );
         let mut statement = self.db.prepare_cached(&sql)?;
         let rows = statement.query_map([limit], |row| Ok(Pending { id: row.get(0)?, text: row.get(1)? }))?;
-        Ok(rows.collect::<Result<_, _>>()?)
+        Ok(rows.collect::<rusqlite::Result<_>>()?)
     }
 
     /// How many texts have no vector from this embedder.
-    pub fn pending_count(&self, embedder: &str) -> Result<u32, Error> {
+    pub fn pending_count(&self, embedder: &str) -> Result<u32> {
         let sql = format!("SELECT count(*) FROM {}", waiting(&self.db, embedder)?);
         Ok(self.db.query_row(&sql, [], |row| row.get(0))?)
     }
 
     /// Stores vectors for pending texts, skipping those that are gone or done. Another embedder's are dropped.
-    pub fn put_vectors(&mut self, embedder: &str, vectors: &[(i64, Vec<f32>)]) -> Result<(), Error> {
-        let db = self.db.transaction_with_behavior(TransactionBehavior::Immediate)?;
+    pub fn put_vectors(&mut self, embedder: &str, vectors: &[(i64, Vec<f32>)]) -> Result<()> {
+        let db = database::write(&self.db)?;
         if db.execute("UPDATE embedder SET id = ?1 WHERE id != ?1", [embedder])? > 0 {
             db.execute_batch(
                 "DELETE FROM vectors; INSERT OR IGNORE INTO unembedded SELECT id FROM passages",
@@ -137,13 +139,6 @@ impl Store {
 fn waiting(db: &Connection, embedder: &str) -> rusqlite::Result<&'static str> {
     let known = db.prepare_cached("SELECT 1 FROM embedder WHERE id = ?")?.exists([embedder])?;
     Ok(if known { "unembedded" } else { "passages" })
-}
-
-/// A passage's id for each time that it holds the term, in order.
-pub fn occurrences(db: &Connection, key: &str) -> rusqlite::Result<Vec<i64>> {
-    db.prepare_cached("SELECT doc FROM occurrences WHERE term = ?")?
-        .query_map([key], |row| row.get(0))?
-        .collect()
 }
 
 /// A passage's page and text.

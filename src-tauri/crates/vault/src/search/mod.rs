@@ -2,6 +2,8 @@
 
 mod cache;
 mod index;
+mod meaning;
+mod passages;
 mod rank;
 mod terms;
 mod vector;
@@ -14,10 +16,10 @@ pub(crate) use cache::Cache;
 pub use index::Pending;
 pub(crate) use index::{add, create, remove};
 
-use crate::{Error, Store};
+use crate::{Result, Store, database};
 
-/// The most hits that one search returns.
-pub const MAX_HITS: usize = 1_000;
+/// How many of a query's dates are looked up.
+const MAX_PERIODS: usize = 8;
 
 /// What to look for.
 #[derive(Clone, Copy)]
@@ -53,29 +55,29 @@ pub struct Hit {
 
 impl Store {
     /// Searches current memory by words and, given a vector, by meaning.
-    pub fn search(&mut self, query: &Query) -> Result<Found, Error> {
-        // One snapshot, so that the cache and the tables agree whatever another process writes meanwhile.
-        let snapshot = self.db.unchecked_transaction()?;
-        let found = self.index.refresh(&snapshot).and_then(|()| find(&snapshot, &self.index, query));
-        Ok(found?)
+    pub fn search(&mut self, query: &Query) -> Result<Found> {
+        // The cache and the tables must agree, whatever another process writes meanwhile.
+        let _snapshot = database::snapshot(&self.db)?;
+        self.index.refresh(&self.db)?;
+        let clues = clues(&self.db, &self.index, query)?;
+        let mut hits = Vec::new();
+        for (row, relevant) in rank::best(&self.index.rows, &clues, query.kinds, query.limit) {
+            let (page, text) = index::passage(&self.db, row.id)?;
+            hits.push(Hit { entry: row.entry, kind: row.kind, page, text, relevant });
+        }
+        Ok(Found { hits })
     }
 }
 
-fn find(db: &Connection, cache: &Cache, query: &Query) -> rusqlite::Result<Found> {
-    let words = terms::of_query(query.text).into_iter().map(|term| {
-        let ids = index::occurrences(db, &term.key)?;
-        Ok(rank::Word { term, rows: cache.tally(&ids) })
-    });
-    let clues = rank::Clues {
-        words: words.collect::<rusqlite::Result<_>>()?,
-        vector: query.vector.filter(|&(by, vector)| cache.can_compare(by, vector)).map(|(_, vector)| vector),
-        periods: periods(query.text),
-    };
-    let wanted = |kind| query.kinds.is_empty() || query.kinds.contains(&kind);
-    let hits =
-        rank::best(cache, &clues, wanted, query.limit.min(MAX_HITS)).into_iter().map(|(row, relevant)| {
-            let (page, text) = index::passage(db, row.id)?;
-            Ok(Hit { entry: row.entry, kind: row.kind, page, text, relevant })
-        });
-    Ok(Found { hits: hits.collect::<rusqlite::Result<_>>()? })
+fn clues<'a>(db: &Connection, cache: &Cache, query: &Query<'a>) -> Result<rank::Clues<'a>> {
+    let vector = query.vector.filter(|(embedder, _)| *embedder == cache.embedder).map(|(_, vector)| vector);
+    let mut clues = rank::Clues { words: Vec::new(), periods: Vec::new(), vector };
+    for term in terms::of_query(query.text) {
+        clues.words.push((term.telling, cache.holders(db, &term.key)?));
+    }
+    for (first, last) in periods(query.text).into_iter().take(MAX_PERIODS) {
+        let days = index::day_number(first)..=index::day_number(last);
+        clues.periods.push((days, cache.holders(db, &terms::of_period(first, last))?));
+    }
+    Ok(clues)
 }

@@ -1,56 +1,157 @@
-//! Puts passages in order for a query.
+//! Puts rows in order for a query, and judges which of them bear on it.
+//! Scores and weights are in standard deviations of nearness in meaning.
 
-use jiff::civil::Date;
+use std::ops::RangeInclusive;
+
 use umc_record::Kind;
 
 use super::{
-    cache::{Cache, Row},
-    index::day_number,
-    terms::Term,
-    vector::{Vector, quantise},
+    cache::{Holders, Row},
+    meaning,
+    vector::Vector,
 };
 
-/// A word of the query, with the rows that hold it and how often.
-pub struct Word {
-    pub term: Term,
-    pub rows: Vec<(usize, u32)>,
-}
+const BM25: f32 = 0.25;
+/// For holding every word of the query.
+const ALL_WORDS: f32 = 2.0;
+/// A note that opens with a word of the query is about that person or thing.
+const SUBJECT: f32 = 1.25;
+/// For naming a period that the query names, or being dated in it.
+const PERIOD: f32 = 2.5;
+/// Notes are often written a little after the event.
+const DAYS_LATE: i32 = 3;
+/// For saying when something happens.
+const TIMED: f32 = 0.5;
+/// How much of the gap to a better neighbour a note makes up, by where that neighbour stands.
+const NEIGHBOURS: [(isize, f32); 4] = [(-2, 0.4), (-1, 0.6), (1, 0.5), (2, 0.4)];
+/// The same for the best note of its day.
+const SAME_DAY: f32 = 0.15;
+/// For the logarithm of its length beside the day's others: in running notes, short remarks say little.
+const LENGTH: f32 = 0.5;
 
 /// What a query gives to go on.
 pub struct Clues<'a> {
-    pub words: Vec<Word>,
+    /// Whether each word is telling, and who holds it.
+    pub words: Vec<(bool, Holders)>,
+    /// The days of each period, and who names it.
+    pub periods: Vec<(RangeInclusive<i32>, Holders)>,
     pub vector: Option<&'a [f32]>,
-    pub periods: Vec<(Date, Date)>,
 }
 
-/// The best rows of the wanted kinds, each with whether it is relevant.
-pub fn best<'a>(
-    cache: &'a Cache,
-    clues: &Clues,
-    wanted: impl Fn(Kind) -> bool,
-    limit: usize,
-) -> Vec<(&'a Row, bool)> {
-    let rows = &cache.rows;
-    let query = clues.vector.map(|vector| Vector::from_bytes(&quantise(vector))).unwrap_or_default();
-    let mut scores: Vec<f32> =
-        rows.iter().map(|row| row.vector.likeness(&query).map_or(0.0, |c| 40.0 * c)).collect();
-    let mut relevant = vec![false; rows.len()];
-    for word in &clues.words {
-        let rarity = (1.0 + rows.len() as f32 / word.rows.len() as f32).ln();
-        for &(at, _) in &word.rows {
-            scores[at] += rarity / (1.0 + rows[at].length as f32).ln().max(1.0);
-            relevant[at] |= word.term.telling;
+/// What one row shares with the query.
+#[derive(Clone, Default)]
+struct Shared {
+    bm25: f32,
+    /// The share of the query's words, weighted by rarity.
+    coverage: f32,
+    subject: bool,
+    period: bool,
+    telling_word: bool,
+    rare_word: bool,
+}
+
+/// The best rows of the given kinds (or of all, if none is given), each with whether it is relevant.
+pub fn best<'a>(rows: &'a [Row], clues: &Clues, kinds: &[Kind], limit: usize) -> Vec<(&'a Row, bool)> {
+    if clues.words.is_empty() {
+        return Vec::new();
+    }
+    let shared = shared(rows, clues);
+    let flow = clues.vector.map_or(0.0, |_| meaning::flow(rows));
+    let nearness = match clues.vector {
+        Some(vector) => meaning::nearness(rows, vector, flow),
+        None => vec![None; rows.len()],
+    };
+    // Until a row has a vector its words stand in: the best match by words is as near as a best row usually is.
+    let usual_best = (2.0 * (rows.len() as f32 + 1.0).ln()).sqrt();
+    let stand_in = usual_best / shared.iter().fold(1e-6, |best, row| row.bm25.max(best));
+    let own: Vec<f32> = (shared.iter().zip(&nearness))
+        .map(|(row, near)| {
+            near.unwrap_or(stand_in * row.bm25) + BM25 * row.bm25 + ALL_WORDS * row.coverage.powi(2)
+        })
+        .collect();
+
+    let mut order: Vec<(f32, usize)> = Vec::with_capacity(rows.len());
+    for (at, score) in in_context(rows, &own, flow).into_iter().enumerate() {
+        let (row, shared) = (&rows[at], &shared[at]);
+        let is_match = nearness[at].is_some() || shared.bm25 > 0.0 || shared.period;
+        if is_match && (kinds.is_empty() || kinds.contains(&row.kind)) {
+            let marks = SUBJECT * f32::from(shared.subject) + PERIOD * f32::from(shared.period);
+            order.push((score + marks + TIMED * f32::from(row.timed), at));
         }
     }
-    for &(first, last) in &clues.periods {
-        let days = day_number(first)..=day_number(last);
-        rows.iter()
-            .zip(&mut scores)
-            .filter(|(row, _)| days.contains(&row.day))
-            .for_each(|(_, score)| *score += 1.0);
+    // Of equals, the newer comes first.
+    let better = |a: &(f32, usize), b: &(f32, usize)| b.0.total_cmp(&a.0).then(b.1.cmp(&a.1));
+    if limit < order.len() {
+        order.select_nth_unstable_by(limit, better);
+        order.truncate(limit);
     }
-    let mut order: Vec<usize> =
-        (0..rows.len()).filter(|&at| scores[at] > 0.0 && wanted(rows[at].kind)).collect();
-    order.sort_by(|&a, &b| scores[b].total_cmp(&scores[a]));
-    order.into_iter().take(limit).map(|at| (&rows[at], relevant[at])).collect()
+    order.sort_unstable_by(better);
+
+    // Small talk is near everything, so only a query with a subject can be near in meaning.
+    let has_subject = clues.words.iter().any(|(telling, _)| *telling);
+    let query = clues.vector.filter(|_| has_subject).map(Vector::from_values).unwrap_or_default();
+    let judge = |at: usize| is_relevant(&shared[at], rows[at].vector.likeness(&query), rows.len());
+    order.into_iter().map(|(_, at)| (&rows[at], judge(at))).collect()
+}
+
+fn shared(rows: &[Row], clues: &Clues) -> Vec<Shared> {
+    let count = rows.len() as f32;
+    let usual_length = rows.iter().map(|row| u64::from(row.length)).sum::<u64>() as f32 / count;
+    let rarity = |holders: &Holders| ((count + 1.0) / (holders.count.min(count) + 0.5)).ln();
+    let whole: f32 = clues.words.iter().map(|(_, holders)| rarity(holders)).sum();
+    let mut shared = vec![Shared::default(); rows.len()];
+    for (telling, holders) in &clues.words {
+        let rarity = rarity(holders);
+        let is_rare = *telling && holders.count <= (count / 5.0).max(3.0);
+        for holder in &holders.rows {
+            let (row, shared, times) = (&rows[holder.at], &mut shared[holder.at], holder.times as f32);
+            // BM25 with k1 = 1.2 and b = 0.5.
+            shared.bm25 += rarity * 2.2 * times / (times + 0.6 * (1.0 + row.length as f32 / usual_length));
+            shared.coverage += rarity / whole;
+            shared.subject |= holder.opens && row.kind != Kind::Document;
+            shared.telling_word |= telling;
+            shared.rare_word |= is_rare;
+        }
+    }
+    for (days, holders) in &clues.periods {
+        let days = *days.start()..=days.end() + DAYS_LATE;
+        // The day on which a document was added says nothing of its passages.
+        for (row, shared) in rows.iter().zip(&mut shared) {
+            shared.period |= days.contains(&row.day) && row.kind != Kind::Document;
+        }
+        holders.rows.iter().for_each(|holder| shared[holder.at].period = true);
+    }
+    shared
+}
+
+/// Lifts each note towards better ones saved beside it on the same day, as far as this store's notes flow.
+fn in_context(rows: &[Row], own: &[f32], flow: f32) -> Vec<f32> {
+    if flow == 0.0 {
+        return own.to_vec();
+    }
+    let mut scores = Vec::with_capacity(own.len());
+    for day in rows.chunk_by(|a, b| a.day == b.day && a.kind != Kind::Document && b.kind != Kind::Document) {
+        let own = &own[scores.len()..][..day.len()];
+        let best = own.iter().fold(f32::MIN, |best, &score| best.max(score));
+        let usual_length = day.iter().map(|row| row.length as f32 + 1.0).sum::<f32>() / day.len() as f32;
+        for (at, (row, &score)) in day.iter().zip(own).enumerate() {
+            let lift = NEIGHBOURS.iter().fold(0.0, |lift: f32, &(step, share)| {
+                let other = own.get(at.wrapping_add_signed(step)).copied().unwrap_or(0.0);
+                lift.max(share * (other - score.max(0.0)))
+            });
+            let length = ((row.length as f32 + 1.0) / usual_length).ln();
+            scores.push(score + flow * (lift + SAME_DAY * (best - score) + LENGTH * length));
+        }
+    }
+    scores
+}
+
+/// Scores are relative, and some row always has the best, so this rests on absolute evidence alone.
+fn is_relevant(shared: &Shared, cosine: Option<f32>, rows: usize) -> bool {
+    // For e5-small. The more rows there are, the nearer the nearest unrelated one comes.
+    let near = 0.74 + 0.004 * (rows as f32).ln();
+    shared.rare_word
+        || shared.period
+        || (shared.telling_word && shared.coverage >= 0.5)
+        || cosine.is_some_and(|cosine| cosine >= near)
 }

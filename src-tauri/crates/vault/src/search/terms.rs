@@ -1,28 +1,68 @@
-//! Text into passages, and passages and queries into the terms that the index holds.
+//! Passages and queries into the terms that the index holds.
 
 use std::collections::HashSet;
 
+use jiff::civil::Date;
 use rust_stemmers::{Algorithm, Stemmer};
+use umc_protocol::dates;
 use umc_protocol::text::{fold, is_stop_word};
 use umc_record::Digest;
-use unicode_segmentation::UnicodeSegmentation;
 
 /// How many different words of a query are looked up. Its vector speaks for the rest.
 const MAX_QUERY_TERMS: usize = 64;
 
-/// The usual size of a passage in bytes: about 150 English words, or 300 Chinese characters.
-const PASSAGE_BYTES: usize = 900;
+/// Words that keep a conversation going. A query of nothing else has no subject.
+#[rustfmt::skip]
+const SMALL_TALK: &[&str] = &[
+    "afternoon", "ahead", "alright", "bye", "cheers", "continue", "cool", "day", "evening", "excellent", "fine",
+    "go", "going", "good", "goodbye", "got", "great", "hello", "help", "hey", "hi", "later", "let", "lot",
+    "many", "morning", "much", "nice", "night", "oh", "ok", "okay", "perfect", "please", "really", "right",
+    "see", "soon", "sorry", "sounds", "sure", "talk", "tell", "thank", "thanks", "things", "think", "today",
+    "try", "welcome", "well", "yeah", "yes",
+];
+
+/// Words that place something in time without a date.
+#[rustfmt::skip]
+const TIME_WORDS: &[&str] = &[
+    "ago", "last", "next", "recently", "today", "tomorrow", "tonight", "yesterday",
+    "week", "weeks", "weekend", "month", "months", "year", "years",
+    "monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday",
+    "january", "february", "march", "april", "june", "july", "august", "september", "october", "november",
+    "december",
+];
 
 /// A word of a query.
 pub struct Term {
     pub key: String,
-    /// Whether it can say anything of a subject: not a function word, nor a lone letter or digit.
+    /// Whether it names a subject, unlike a function word, small talk or a stray letter.
     pub telling: bool,
 }
 
-/// The keys of a text's words, in order.
-pub fn of_text(text: &str) -> Vec<String> {
-    words(text).iter().map(|word| key(word)).collect()
+/// A stored text as the index sees it.
+pub struct Terms {
+    /// Its words in order, then the periods that it names.
+    pub keys: Vec<String>,
+    /// Whether it says when something happens.
+    pub timed: bool,
+}
+
+/// The terms of a text that was written on `day`.
+pub fn of_text(text: &str, day: Date) -> Terms {
+    let words = words(text);
+    let mut periods = dates::periods(text);
+    periods.extend(dates::find(text, day).iter().map(|found| (found.date, found.date)));
+    // A day also answers a query for its month or its year.
+    for (first, last) in periods.clone() {
+        periods.push((first.first_of_month(), last.last_of_month()));
+        periods.push((first.first_of_year(), last.last_of_year()));
+    }
+    periods.sort();
+    periods.dedup();
+    let named = periods.iter().map(|&(first, last)| of_period(first, last));
+    Terms {
+        keys: words.iter().map(|word| of_word(word)).chain(named).collect(),
+        timed: !periods.is_empty() || words.iter().any(|word| TIME_WORDS.contains(&word.as_str())),
+    }
 }
 
 /// The different words of a query. Function words count only when there is nothing else.
@@ -31,20 +71,31 @@ pub fn of_query(text: &str) -> Vec<Term> {
     if !words.iter().all(|word| is_stop_word(word)) {
         words.retain(|word| !is_stop_word(word));
     }
+    let is_telling = |word: &str| {
+        (word.chars().count() > 1 || words.len() == 1) && !is_stop_word(word) && !SMALL_TALK.contains(&word)
+    };
     let mut seen = HashSet::new();
     words
         .iter()
-        .map(|word| Term { key: key(word), telling: word.chars().count() > 1 && !is_stop_word(word) })
+        .map(|word| Term { key: of_word(word), telling: is_telling(word) })
         .filter(|term| seen.insert(term.key.clone()))
         .take(MAX_QUERY_TERMS)
         .collect()
 }
 
-/// A digest of the word's stem. FTS5's page directory keeps the first letters of some terms even after a
-/// secure delete, so it is never given the letters. No query can reach its syntax either.
-fn key(word: &str) -> String {
-    let stem = Stemmer::create(Algorithm::English).stem(word);
-    hex::encode(&Digest::of(stem.as_bytes()).0[..6])
+/// The key of a day, a month or a year, however it was written.
+pub fn of_period(first: Date, last: Date) -> String {
+    key(&format!("{first} {last}"))
+}
+
+fn of_word(word: &str) -> String {
+    key(&Stemmer::create(Algorithm::English).stem(word))
+}
+
+/// FTS5's page directory keeps the first letters of some terms even after a secure delete, so it is given
+/// digests and never letters. No query can reach its syntax either.
+fn key(term: &str) -> String {
+    hex::encode(&Digest::of(term.as_bytes()).0[..6])
 }
 
 fn words(text: &str) -> Vec<String> {
@@ -72,32 +123,4 @@ fn words(text: &str) -> Vec<String> {
 fn is_unspaced(c: char) -> bool {
     matches!(c, '\u{e00}'..='\u{eff}' | '\u{1000}'..='\u{109f}' | '\u{1780}'..='\u{17ff}' | '\u{3040}'..='\u{30ff}'
         | '\u{3400}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{323af}')
-}
-
-/// Cuts a page into passages that together hold all its text.
-pub fn passages(page: &str) -> Vec<&str> {
-    let mut passages = Vec::new();
-    let mut rest = page.trim();
-    while !rest.is_empty() {
-        let (passage, after) = rest.split_at(first_cut(rest));
-        passages.push(passage.trim_end());
-        rest = after.trim_start();
-    }
-    passages
-}
-
-/// The best break near the usual size: after a paragraph, a sentence, a line or a word, in that order.
-fn first_cut(text: &str) -> usize {
-    if text.len() <= PASSAGE_BYTES * 4 / 3 {
-        return text.len();
-    }
-    let size = PASSAGE_BYTES.min(text.len() / 2);
-    let (from, to) = (text.floor_char_boundary(size * 2 / 3), text.floor_char_boundary(size * 4 / 3));
-    let window = &text[from..to];
-    let breaks: [&[&str]; 4] = [&["\n\n"], &[". ", ".\n", "? ", "! ", "。"], &["\n"], &[" "]];
-    let cut = breaks
-        .iter()
-        .find_map(|marks| marks.iter().filter_map(|mark| Some(window.rfind(mark)? + mark.len())).max())
-        .or_else(|| Some(window.grapheme_indices(true).next_back()?.0));
-    from + cut.unwrap_or_default()
 }

@@ -15,6 +15,10 @@ impl Vector {
         Self { steps, scale: 1.0 / length.max(1.0) }
     }
 
+    pub fn from_values(values: &[f32]) -> Self {
+        Self::from_bytes(&quantise(values))
+    }
+
     pub fn len(&self) -> usize {
         self.steps.len()
     }
@@ -25,7 +29,7 @@ impl Vector {
 
     /// The cosine of the two, if they can be compared.
     pub fn likeness(&self, other: &Self) -> Option<f32> {
-        (self.len() == other.len() && self.len() > 0)
+        (self.len() == other.len() && !self.steps.is_empty())
             .then(|| dot(&self.steps, &other.steps) as f32 * self.scale * other.scale)
     }
 }
