@@ -79,7 +79,7 @@ impl Collector<'_> {
             }
             (Node::Map(own), _) => self.collect_map(own, label, outer, depth + 1),
             // A tool call carries its arguments as JSON in a string.
-            (Node::Text(inner), Some(name)) if json::opens(inner.trim()) => {
+            (Node::Text(inner), Some(name)) if is_object(inner) => {
                 match json::read(inner.trim(), false).value {
                     Some(value) => self.collect(&value, label, outer, depth + 1),
                     None => self.found.push(Found { name: Some(name), event: Err(Fault::Unreadable) }),
@@ -104,7 +104,7 @@ impl Collector<'_> {
         let shape =
             [Name::Note, Name::State, Name::Request].into_iter().find(|name| has(name.text_keys()[0]));
         let name = named.or(label.or(shape.filter(|_| is_ours)).filter(|_| !has("type")));
-        let has_text = |name: Name| texts(&fields, name.text_keys()).any(|text| !json::opens(text));
+        let has_text = |name: Name| texts(&fields, name.text_keys()).any(|text| !is_object(text));
         if let Some(name) = name.filter(|&name| has_text(name)) {
             return self.judge(name, &fields, outer);
         }
@@ -117,7 +117,7 @@ impl Collector<'_> {
             let only_field = own.iter().take(4).all(|(k, _)| k == key || SESSION_KEYS.contains(&k.as_str()));
             let is_sentence = matches!(value, Node::Text(text) if text.contains(' ') && only_field);
             let wrapped =
-                Name::of(key).filter(|&name| name != Name::Anchor || is_sentence || holds_fact(value));
+                Name::of(key).filter(|&name| name != Name::Anchor || is_sentence || holds(value, name));
             let is_payload =
                 PAYLOAD_KEYS.contains(&key.as_str()) || !is_text && name.is_some_and(|n| holds(value, n));
             self.collect(value, wrapped.or(name.filter(|_| is_payload)), &outer, depth);
@@ -148,8 +148,8 @@ pub(super) fn holds(node: &Node, name: Name) -> bool {
     }
 }
 
-fn holds_fact(node: &Node) -> bool {
-    holds(node, Name::Anchor)
+fn is_object(text: &str) -> bool {
+    json::opens(text.trim()) && text.trim().ends_with('}')
 }
 
 fn build(name: Name, fields: &Fields) -> Result<Event, Fault> {
@@ -161,7 +161,7 @@ fn build(name: Name, fields: &Fields) -> Result<Event, Fault> {
         return Err(Fault::Unreadable);
     } else if is_placeholder(&text) {
         return Err(Fault::Template);
-    } else if !text.contains(char::is_alphanumeric) {
+    } else if !text.contains(|c: char| c.is_alphabetic() || name == Name::Request && c.is_numeric()) {
         return Err(Fault::Empty);
     }
     let list = |keys| values(fields, keys).flat_map(items).collect::<Vec<_>>();

@@ -14,7 +14,7 @@ const KEY: &str = r#"(?:["'“”„‘][^"'“”‘’\n]{1,40}["'“”’]|[
 const SPACE: &str = r"(?:[ \t\n>]|(?://|\#)[^\n]{0,200}\n|/\*[^*]{0,200}\*/)*";
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '„', '‘'];
 
-/// A value. Numbers and booleans are kept as they were written.
+/// A value. Numbers are kept as they were written; no field has a use for a boolean, so it is null.
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Node {
     Null,
@@ -177,12 +177,14 @@ impl<'a> Reader<'a> {
         let fits = if is_key {
             // An ANCHOR line after an object that was never closed is not one of its fields.
             after.starts_with(':')
-                && !(word.starts_with("ANCHOR") && !skip_space(&after[1..]).starts_with(QUOTES))
+                && (!word.starts_with("ANCHOR") || skip_space(&after[1..]).starts_with(QUOTES))
         } else {
             after.starts_with([',', '}', ']', '\n', '#']) || after.starts_with("//")
         };
         match word {
-            "null" | "None" | "NULL" | "nil" | "undefined" if !is_key => self.out += " null",
+            "null" | "None" | "NULL" | "undefined" | "true" | "True" | "false" | "False" if !is_key => {
+                self.out += " null"
+            }
             _ => self.out.extend([" \"", word, "\""]),
         }
         fits.then_some(())
@@ -257,7 +259,8 @@ fn can_end(rest: &str, in_list: bool) -> bool {
     let is_spaced = next.len() < rest.len();
     let next = after_comma.unwrap_or(next);
     let starts_item = if in_list {
-        next.starts_with(QUOTES) || next.starts_with(['{', '['])
+        let after_word = next.trim_start_matches(|c: char| c.is_ascii_alphanumeric());
+        next.starts_with(QUOTES) || next.starts_with(['{', '[']) || after_word.starts_with([',', ']'])
     } else {
         starts_with_key(next) && (after_comma.is_some() || next.starts_with(QUOTES))
     };

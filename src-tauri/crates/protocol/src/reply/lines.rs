@@ -10,7 +10,7 @@ use crate::pattern;
 
 /// An event's name where no ordinary sentence would spell it so.
 pub(crate) const NAME: &str = concat!(
-    r"ANCHOR(?:(?:\\?_|[ -])UPDATED?)?|UPDATED[_ ]ANCHOR|SAVE[ -]NOTE|STATE[ -]UPDATE|REQUEST[ -]CONTEXT",
+    r"ANCHOR(?:(?:\\?_|[ -])UPDATED?| \((?i-u:updated)\))?|UPDATED[_ ]ANCHOR|SAVE[ -]NOTE|STATE[ -]UPDATE|REQUEST[ -]CONTEXT",
     r"|(?i-u:save\\?_note|state\\?_update|request\\?_context|anchor\\?_updated)"
 );
 /// What may stand between the start of a line and its first word: quotes, bullets, numbers, headings, emoji.

@@ -10,7 +10,7 @@ use super::event::{self, Collector, Found, Name};
 use super::json::{self, Node};
 use super::lines::{self, LEAD, NAME, Written};
 use super::prose::GAP;
-use crate::pattern;
+use crate::{pattern, text};
 
 /// A walk stops after this many events, however many of them are repeats.
 const MAX_FOUND: usize = 2_000;
@@ -63,6 +63,13 @@ pub(super) fn scan(answer: &Answer, session_id: Option<&str>) -> Scanned {
         };
     }
     walk.prose += &text[walk.at..];
+    // Whatever still spells out an event is in a form that nothing here reads. It stays visible.
+    static MISSED: LazyLock<Regex> = LazyLock::new(|| {
+        pattern(&format!(r#"type[\\"' :=]{{1,8}}(?:{NAME})(?s:.){{0,80}}?(?:fact|summary|topic)[\\"'>:=]"#))
+    });
+    if MISSED.is_match(&walk.prose) {
+        walk.found.push(Found { name: None, event: Err(Fault::Unreadable) });
+    }
     Scanned { prose: walk.prose, found: walk.found }
 }
 
@@ -131,41 +138,65 @@ impl Walk<'_> {
         if let Some(value) = read.value {
             let label = label.filter(|&name| is_heading || event::holds(&value, name));
             let end = start + read.length;
-            return Some(if self.collect(&value, label) { self.lift(start, end) } else { end });
+            if self.collect(&value, label) {
+                self.lift(start, end);
+                self.prose.extend(spoken(&value).map(text::printable));
+            }
+            return Some(end);
         }
-
         let is_arriving = self.answer.streaming && read.cut_off;
         let broken = if is_arriving { rest } else { &rest[..read.length] };
-        let inner = broken.match_indices('{').map(|(i, _)| i).find(|&i| i > 0 && json::opens(&broken[i..]));
-        let own = &broken[..inner.unwrap_or(broken.len())];
-        let name = named(own)
-            .or(label
-                .filter(|name| own.starts_with('{') && (is_heading || own.contains(name.text_keys()[0]))));
-        // What a wrapper for another session holds can't be saved from it.
-        let is_foreign =
-            own.contains("session") && self.session_id.is_some_and(|id| !own.contains(&format!("\"{id}\"")));
-        let holds_events = named(broken).is_some() || label.is_some();
-        let fault = if read.cut_off { Fault::CutOff } else { Fault::Unreadable };
-        if let Some(inner) = inner.filter(|_| name.is_none() && !is_foreign && holds_events) {
-            self.lift(start, start + inner);
-            self.wrapper_end = self.wrapper_end.max(start + broken.len());
-            if read.cut_off
-                && !in_wrapper
-                && broken.trim_end().trim_end_matches(',').ends_with('}')
-                && broken.trim_end().ends_with(',')
-            {
-                self.found.push(Found { name: None, event: Err(fault) });
-            }
-            return Some(start + inner);
-        }
-        let looks_like_event = own.contains("session_id") || own.contains("fact") && own.contains("scope");
-        let is_event = name.is_some() || in_wrapper || looks_like_event || is_foreign && holds_events;
-        if is_event || is_arriving || read.cut_off && names_event_so_far(own) {
-            self.found.push(Found { name, event: Err(fault) });
-            return Some(self.lift(start, start + broken.len()));
-        }
-        None
+        self.broken(start, broken, read.cut_off, label, is_heading)
     }
+
+    /// Refuses a broken event, steps into a broken wrapper, and leaves any other broken JSON as prose.
+    fn broken(
+        &mut self,
+        start: usize,
+        broken: &str,
+        cut_off: bool,
+        label: Option<Name>,
+        is_heading: bool,
+    ) -> Option<usize> {
+        let in_wrapper = start < self.wrapper_end;
+        let objects =
+            broken.match_indices('{').map(|(i, _)| i).filter(|&i| i > 0 && json::opens(&broken[i..]));
+        let objects: Vec<usize> = objects.chain([broken.len()]).collect();
+        let own = &broken[..objects[0]];
+        let fits = |name: &Name| own.starts_with('{') && (is_heading || own.contains(name.text_keys()[0]));
+        let name = named(own).or(label.filter(fits));
+        // Nothing is salvaged from what names another session.
+        let is_ours = |id| own.contains(&format!("\"{id}\""));
+        let is_foreign = own.contains("session") && self.session_id.is_some_and(|id| !is_ours(id));
+        let holds_events = named(broken).is_some() || label.is_some();
+        let refusal = Found { name, event: Err(if cut_off { Fault::CutOff } else { Fault::Unreadable }) };
+        if objects.len() > 1 && name.is_none() && !is_foreign && holds_events {
+            let inner = self.lift(start, start + own.len());
+            self.wrapper_end = self.wrapper_end.max(start + broken.len());
+            let lost_more = cut_off && !in_wrapper && broken.trim_end().ends_with("},");
+            self.found.extend(lost_more.then_some(refusal));
+            return Some(inner);
+        }
+        let has_fields = own.contains("session_id") || own.contains("fact") && own.contains("scope");
+        let is_begun = cut_off && (self.answer.streaming || names_event_so_far(own));
+        if !(name.is_some() || in_wrapper || has_fields || is_foreign && holds_events || is_begun) {
+            return None;
+        }
+        self.found.push(refusal);
+        // A list that was left open would otherwise take in the next event.
+        let next =
+            objects.windows(2).find(|pair| name.is_some() && named(&broken[pair[0]..pair[1]]).is_some());
+        Some(self.lift(start, start + next.map_or(broken.len(), |pair| pair[0])))
+    }
+}
+
+/// The answer itself, where a model wraps it in one object with its events.
+fn spoken(value: &Node) -> Option<&str> {
+    let Node::Map(fields) = value else { return None };
+    fields.iter().find_map(|(key, value)| match (key.as_str(), value) {
+        ("reply" | "response" | "answer" | "message", Node::Text(said)) => Some(said.as_str()),
+        _ => None,
+    })
 }
 
 /// The event that the last line of text before a value names, and whether that line is only the name.

@@ -7,7 +7,7 @@ use crate::{SYNTAX, jumble};
 
 #[test]
 fn the_system_prompt_is_short_and_holds_no_fact() {
-    assert!(estimate_tokens(SYSTEM) <= 700, "{}", estimate_tokens(SYSTEM));
+    assert!(estimate_tokens(SYSTEM) <= 600);
     assert_eq!(parse(SYSTEM, "fir-2").events, []);
 }
 

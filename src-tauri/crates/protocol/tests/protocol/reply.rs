@@ -147,6 +147,8 @@ fn a_broken_event_is_refused_and_its_neighbour_kept() {
         r#"{"type": "SAVE_NOTE", "fact": "One", "fact": "Two"} @@"#,
         r#"{"type": "SAVE_NOTE", "scope": "project"} @@"#,
         r#"{"type": "SAVE_NOTE", "scope": "forever", "fact": "Cap is 40"} @@"#,
+        r#"{"type": "SAVE_NOTE", "fact": true} @@"#,
+        r#"{"type": "SAVE_NOTE", "fact": 40} @@"#,
         r#"{"type": "DELETE_NOTE", "session_id": "fir-2"} @@"#,
         "ANCHOR: <fact>\n@@",
         "ANCHOR_UPDATED: <new fact> (was <old value>)\n@@",
@@ -154,6 +156,26 @@ fn a_broken_event_is_refused_and_its_neighbour_kept() {
     assert_each(&forms, &[note("Ship by rail.")], &[RefusalCause::Malformed]);
     let reply = read("{\"type\": \"SAVE_NOTE\", \"fact\": \"Cap is 40\",\nANCHOR: Ship by rail.");
     assert_eq!((reply.refused.len(), reply.events), (1, vec![anchor("Ship by rail.")]));
+}
+
+#[test]
+fn an_open_list_does_not_swallow_the_next_event() {
+    let reply = read("{\"type\": \"STATE_UPDATE\", \"summary\": \"Hired.\", \"next_steps\": [\"Sign\",\n@@");
+    assert_eq!((reply.refused.len(), reply.events), (1, vec![note("Ship by rail.")]));
+}
+
+#[test]
+fn an_event_in_an_unknown_form_is_not_passed_over_silently() {
+    for reply in
+        [r#"{"type"="SAVE_NOTE", "fact"="Ship."}"#, r#"<event type="SAVE_NOTE"><fact>Ship.</fact></event>"#]
+    {
+        assert_eq!(causes(&read(reply)), [RefusalCause::Malformed]);
+    }
+}
+
+#[test]
+fn an_answer_wrapped_with_its_events_is_shown() {
+    assert_eq!(read(r#"{"tags": ["a", 5, null], "reply": "Will do.", "events": [@@]}"#).prose, "Will do.");
 }
 
 #[test]
