@@ -78,7 +78,9 @@ impl Home {
     /// Writes everything to one encrypted file, which the passphrase of this moment or the recovery key opens.
     /// Others may go on saving. A damaged session is left out, unless that would replace an older backup.
     pub fn backup(&self, path: &Path, job: &Job) -> Result<BackedUp> {
-        self.change(|_, keys| write_atomically(path, |file| self.write_backup(&keys, file, path.exists(), job)))
+        self.change(|_, keys| {
+            write_atomically(path, |file| self.write_backup(&keys, file, path.exists(), job))
+        })
     }
 
     fn write_backup(&self, keys: &Keys, file: &mut File, replaces: bool, job: &Job) -> Result<BackedUp> {
@@ -112,19 +114,27 @@ impl Home {
         let (bytes, sha256) = copy(&mut pages, file, job)?;
         drop(pages);
         fs::remove_file(path)?;
-        Ok(Item { slot: known.slot.clone(), summary, known_size: store.standing().known(), offset, bytes, sha256 })
+        Ok(Item {
+            slot: known.slot.clone(),
+            summary,
+            known_size: store.standing().known(),
+            offset,
+            bytes,
+            sha256,
+        })
     }
 }
 
-/// Copies a vault as of one moment. Every page is authenticated on the way.
+/// Copies a vault as of one moment. It is verified first, so that no backup holds what can't be restored.
 fn copy_pages(from: &Connection, mut to: Connection, job: &Job) -> Result<Summary> {
     let _moment = database::snapshot(from)?;
+    store::verify(from, job)?;
     let summary = store::summary(from)?;
     to.execute_batch("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")?;
     let copy = rusqlite::backup::Backup::new(from, &mut to)?;
     loop {
         match copy.step(PAGES_A_STEP)? {
-            StepResult::Done => return Ok(summary),
+            StepResult::Done => return database::guarded(from, || Ok(summary)),
             StepResult::More => job.check()?,
             _ => return Err(Error::Busy),
         }
@@ -179,7 +189,8 @@ impl Backup {
             Err(Error::KeysDamaged) => return Err(Error::BackupDamaged),
             keys => keys?,
         };
-        let manifest = keys.root.unseal(&key_file, &manifest).and_then(|json| serde_json::from_slice(&json).ok());
+        let manifest =
+            keys.root.unseal(&key_file, &manifest).and_then(|json| serde_json::from_slice(&json).ok());
         let backup = Self { file: Mutex::new(file), keys, manifest: manifest.ok_or(Error::BackupDamaged)? };
         for item in &backup.manifest.vaults {
             if item.offset != offset {

@@ -64,7 +64,9 @@ impl Catalogue {
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        work(&self.0.lock()).map_err(|error| if error.is_damage() { Error::CatalogueDamaged } else { error })
+        let db = self.0.lock();
+        database::guarded(&db, || work(&db))
+            .map_err(|error| if error.is_damage() { Error::CatalogueDamaged } else { error })
     }
 
     /// For what can't be rebuilt from the vaults.
@@ -114,7 +116,9 @@ impl Catalogue {
 
     /// Takes a checkpoint that doesn't extend the known one.
     pub fn accept(&self, file: &str, summary: &Summary) -> Result<()> {
-        self.durably(|db| Self::put(db, "UPDATE vaults SET size = ?2, summary = ?3 WHERE file = ?1", file, summary))
+        self.durably(|db| {
+            Self::put(db, "UPDATE vaults SET size = ?2, summary = ?3 WHERE file = ?1", file, summary)
+        })
     }
 
     /// Removes every trace of the vaults that are no longer current.

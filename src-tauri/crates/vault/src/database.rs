@@ -17,17 +17,20 @@ const WAIT_FOR_WRITER: Duration = Duration::from_secs(120);
 /// A reader that stays longer, such as a backup, postpones a scrub.
 const WAIT_TO_SCRUB: Duration = Duration::from_secs(5);
 
+type Step = fn(&Connection) -> rusqlite::Result<()>;
+
 /// A kind of database. Step `n` takes a file from format `n` to format `n + 1`.
 pub(crate) struct Schema {
     pub name: &'static str,
-    pub steps: &'static [fn(&Connection) -> rusqlite::Result<()>],
+    pub steps: &'static [Step],
 }
 
 /// A connection that has its key and has read nothing yet. It never makes a file.
 pub(crate) fn connect(path: &Path, key: &Key, access: OpenFlags) -> Result<Connection> {
     let db = Connection::open_with_flags(path, access | OpenFlags::SQLITE_OPEN_NO_MUTEX)?;
     // Plain SQLite would ignore the key and write in the clear.
-    db.query_row("PRAGMA cipher_version", [], |_| Ok(())).map_err(|_| Error::Internal("SQLCipher is missing"))?;
+    db.query_row("PRAGMA cipher_version", [], |_| Ok(()))
+        .map_err(|_| Error::Internal("SQLCipher is missing"))?;
     db.execute_batch("PRAGMA cipher_log_level = NONE")?;
     let raw = Zeroizing::new([b"x'", key.hex()?.as_slice(), b"'"].concat());
     // `PRAGMA key` would leave copies of the key in SQL text that nobody wipes.
@@ -48,7 +51,9 @@ pub(crate) fn format_of(db: &Connection) -> rusqlite::Result<u32> {
 impl Schema {
     pub fn create(&self, path: &Path, key: &Key) -> Result<Connection> {
         create_new(path)?;
-        self.prepare(connect(path, key, OpenFlags::SQLITE_OPEN_READ_WRITE)?)
+        let db = connect(path, key, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
+        self.prepare(&db)?;
+        Ok(db)
     }
 
     pub fn open(&self, path: &Path, key: &Key) -> Result<Connection> {
@@ -61,25 +66,26 @@ impl Schema {
             return Err(Error::Truncated);
         }
         let db = connect(path, key, OpenFlags::SQLITE_OPEN_READ_WRITE)?;
-        match format_of(&db) {
+        guarded(&db, || match format_of(&db) {
             // The first page was readable, and promises more pages than there are.
             Err(error) if error.sqlite_error_code() == Some(rusqlite::ErrorCode::DatabaseCorrupt) => {
                 Err(Error::Truncated)
             }
             Err(error) => Err(error.into()),
             Ok(0) => Err(Error::Damaged),
-            Ok(_) => self.prepare(db),
-        }
+            Ok(_) => self.prepare(&db),
+        })?;
+        Ok(db)
     }
 
     /// The steps that the file still lacks.
-    fn steps_for(&self, db: &Connection) -> Result<&[fn(&Connection) -> rusqlite::Result<()>]> {
+    fn steps_for(&self, db: &Connection) -> Result<&[Step]> {
         let format = format_of(db)?;
         self.steps.get(format as usize..).ok_or(Error::NewerFormat { what: self.name, format })
     }
 
-    fn prepare(&self, db: Connection) -> Result<Connection> {
-        let is_current = self.steps_for(&db)?.is_empty();
+    fn prepare(&self, db: &Connection) -> Result<()> {
+        let is_current = self.steps_for(db)?.is_empty();
         db.execute_batch(
             "PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -32768;
              PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
@@ -87,14 +93,22 @@ impl Schema {
         )?;
         db.set_prepared_statement_cache_capacity(64);
         if !is_current {
-            let transaction = write(&db)?;
+            let transaction = write(db)?;
             // Asked again, since another process may have migrated first.
-            self.steps_for(&db)?.iter().try_for_each(|step| step(&db))?;
+            self.steps_for(db)?.iter().try_for_each(|step| step(db))?;
             db.execute_batch(&format!("PRAGMA user_version = {}", self.steps.len()))?;
             transaction.commit()?;
         }
-        Ok(db)
+        Ok(())
     }
+}
+
+/// Runs `work`, and reports damage if it met a page that failed authentication. SQLCipher hands over such
+/// a page as zeroes, with no error, and then fails later calls with codes that say nothing of the cause.
+pub(crate) fn guarded<T>(db: &Connection, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    let result = work();
+    let status: String = db.query_row("PRAGMA cipher_status", [], |row| row.get(0))?;
+    if status == "1" { result } else { Err(Error::Damaged) }
 }
 
 /// Waits to be the only writer.
@@ -122,7 +136,7 @@ pub(crate) fn ask_scrub(db: &Connection) -> Result<()> {
 }
 
 pub(crate) fn scrub_due(db: &Connection) -> Result<Option<i64>> {
-    Ok(db.prepare_cached("SELECT max(id) FROM scrub")?.query_row([], |row| row.get(0))?)
+    guarded(db, || Ok(db.prepare_cached("SELECT max(id) FROM scrub")?.query_row([], |row| row.get(0))?))
 }
 
 /// Removes the traces of deletions, if any are due. `secure_delete` zeroes a row where it lies, but not
@@ -147,7 +161,8 @@ pub(crate) fn check_pages(db: &Connection) -> Result<()> {
     if has_bad_page()? && has_bad_page()? {
         return Err(Error::Damaged);
     }
-    let verdict: String = db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?;
+    let verdict: String =
+        guarded(db, || Ok(db.query_row("PRAGMA integrity_check(1)", [], |row| row.get(0))?))?;
     if verdict == "ok" { Ok(()) } else { Err(Error::Damaged) }
 }
 

@@ -15,7 +15,9 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 pub enum Error {
     #[error("there is no vault in this folder yet; set one up, or restore a backup")]
     NoHome,
-    #[error("this folder already holds a vault, which is never overwritten; unlock it, or choose another folder")]
+    #[error(
+        "this folder already holds a vault, which is never overwritten; unlock it, or choose another folder"
+    )]
     HomeExists,
     #[error("the passphrase is too short; use at least {MIN_PASSPHRASE_CHARS} characters")]
     PassphraseTooShort,
@@ -39,7 +41,9 @@ pub enum Error {
     KeysMixed,
     #[error("the list of sessions is damaged; lock and unlock again to have it rebuilt")]
     CatalogueDamaged,
-    #[error("the {what} is in format {format}, which needs a newer version of UMC Vault; nothing was changed")]
+    #[error(
+        "the {what} is in format {format}, which needs a newer version of UMC Vault; nothing was changed"
+    )]
     NewerFormat { what: &'static str, format: u32 },
     #[error("there is no such session; check its id against the list of sessions")]
     NoSession,
@@ -102,7 +106,7 @@ pub enum Error {
     Busy,
     #[error("a file couldn't be read or written: {0}")]
     Io(#[source] io::Error),
-    #[error("the database failed: {0}")]
+    #[error("the database failed ({0}); run a check, and restore a backup if it finds damage")]
     Database(#[source] rusqlite::Error),
     #[error("this is a fault in UMC Vault, and nothing was changed: {0}")]
     Internal(&'static str),

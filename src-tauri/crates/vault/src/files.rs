@@ -10,9 +10,11 @@ pub fn write_atomically<T, E: From<io::Error>>(
     write: impl FnOnce(&mut File) -> Result<T, E>,
 ) -> Result<T, E> {
     let path = std::path::absolute(path)?;
-    let (folder, name) = path.parent().zip(path.file_name()).ok_or(io::Error::from(io::ErrorKind::IsADirectory))?;
+    let (folder, name) =
+        path.parent().zip(path.file_name()).ok_or(io::Error::from(io::ErrorKind::IsADirectory))?;
     let prefix = format!(".{}.", name.to_string_lossy().chars().take(32).collect::<String>());
-    let mut temporary = tempfile::Builder::new().prefix(&prefix).suffix(".tmp").make_in(folder, create_new)?;
+    let mut temporary =
+        tempfile::Builder::new().prefix(&prefix).suffix(".tmp").make_in(folder, create_new)?;
     let value = write(temporary.as_file_mut())?;
     temporary.as_file().sync_all()?;
     let mut temporary = temporary.into_temp_path();
@@ -67,10 +69,6 @@ impl Folder {
         Self(std::path::absolute(dir).unwrap_or_else(|_| dir.to_owned()))
     }
 
-    pub fn path(&self) -> &Path {
-        &self.0
-    }
-
     pub fn key_files(&self) -> [PathBuf; 2] {
         ["keys", "keys.copy"].map(|name| self.0.join(name))
     }
@@ -94,7 +92,8 @@ impl Folder {
 
     /// Each name in the vaults folder, split at its dot.
     pub fn vault_files(&self) -> impl Iterator<Item = (String, String)> + use<> {
-        names(&self.vaults()).filter_map(|name| name.split_once('.').map(|(a, b)| (a.to_owned(), b.to_owned())))
+        names(&self.vaults())
+            .filter_map(|name| name.split_once('.').map(|(a, b)| (a.to_owned(), b.to_owned())))
     }
 
     /// Whether there is anything here that a new home would overwrite or orphan.
@@ -153,5 +152,9 @@ impl Folder {
 }
 
 fn names(folder: &Path) -> impl Iterator<Item = String> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().filter_map(|entry| entry.file_name().into_string().ok())
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .filter_map(|entry| entry.file_name().into_string().ok())
 }

@@ -128,7 +128,9 @@ impl Home {
             if copies_differ(home.folder()) {
                 repairs.push(match home.commit(&lock, Keys::clone(&*home.keys()?)) {
                     Ok(()) => "one copy of the key file was lost, damaged or old and has been written again",
-                    Err(_) => "one copy of the key file is lost, damaged or old and couldn't be written again",
+                    Err(_) => {
+                        "one copy of the key file is lost, damaged or old and couldn't be written again"
+                    }
                 });
             }
             home.tidy(&lock);
@@ -164,7 +166,8 @@ impl Home {
     /// A keyring that can't be reached is switched off, so that it never stands in the way.
     fn replace_root(&self, lock: &Lock, old: &Keys, passphrase: &str) -> Result<()> {
         let mut keys = old.rewrapped(passphrase)?;
-        keys.contents.keyring = old.contents.keyring.as_ref().and_then(|_| os_keyring::store(&keys.root).ok());
+        keys.contents.keyring =
+            old.contents.keyring.as_ref().and_then(|_| os_keyring::store(&keys.root).ok());
         self.commit(lock, keys)?;
         let _ = old.contents.keyring.as_deref().map(os_keyring::remove);
         Ok(())

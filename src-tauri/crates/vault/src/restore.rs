@@ -68,7 +68,8 @@ impl Backup {
             let known = home.known(&keys)?;
             let offer = |item: &Item| {
                 let ours = counterpart(&known, item);
-                let store = ours.map(|it| unless_damaged(Store::open(home, &keys, &it.slot))).transpose()?.flatten();
+                let store =
+                    ours.map(|it| unless_damaged(Store::open(home, &keys, &it.slot))).transpose()?.flatten();
                 let standing = self.compare(home, &keys, item, ours, store.as_ref(), &Job::default())?;
                 let Profile { id: session, client, .. } = item.summary.profile.clone();
                 Ok(Offer { session, client, standing })
@@ -86,9 +87,13 @@ impl Backup {
         home.change(|lock, mut keys| {
             // Frozen until the commit, so that no save lands in a file that is about to go.
             let mut frozen = Vec::new();
-            let open = |keys: &Keys, it: &Known| unless_damaged(Store::open(home, keys, &it.slot).and_then(Store::freeze));
+            let open = |keys: &Keys, it: &Known| {
+                unless_damaged(Store::open(home, keys, &it.slot).and_then(Store::freeze))
+            };
             let known = home.known(&keys)?;
-            for item in self.manifest.vaults.iter().filter(|item| sessions.iter().any(|id| is_named(item, id))) {
+            for item in
+                self.manifest.vaults.iter().filter(|item| sessions.iter().any(|id| is_named(item, id)))
+            {
                 let ours = counterpart(&known, item);
                 let store = ours.map(|it| open(&keys, it)).transpose()?.flatten();
                 let standing = self.compare(home, &keys, item, ours, store.as_ref(), job)?;
@@ -160,7 +165,13 @@ fn restored(known_size: Option<EntryNo>) -> Draft {
 }
 
 /// The entries that a vault gets when it replaces `ours`, if it may.
-fn replacement(home: &Home, item: &Item, ours: &Known, store: Option<&Store>, standing: Standing) -> Result<Vec<Draft>> {
+fn replacement(
+    home: &Home,
+    item: &Item,
+    ours: &Known,
+    store: Option<&Store>,
+    standing: Standing,
+) -> Result<Vec<Draft>> {
     let own = store.map(|store| unless_damaged(store.summary())).transpose()?.flatten();
     let summaries = [own, home.catalogue().summary(&ours.slot.file)?];
     let Some(latest) = summaries.into_iter().flatten().max_by_key(|it| it.checkpoint.size) else {
@@ -180,8 +191,11 @@ fn replacement(home: &Home, item: &Item, ours: &Known, store: Option<&Store>, st
     if holds_less {
         let (now, then) = (&latest.profile, &item.summary.profile);
         let hold = (now.hold && !then.hold).then_some(Change::Hold { on: true });
-        let retention = (now.retain_until > then.retain_until).then_some(Change::Retention { until: now.retain_until });
-        drafts.extend(hold.into_iter().chain(retention).map(|it| Draft::new(Actor::System, Content::Session(it))));
+        let retention =
+            (now.retain_until > then.retain_until).then_some(Change::Retention { until: now.retain_until });
+        drafts.extend(
+            hold.into_iter().chain(retention).map(|it| Draft::new(Actor::System, Content::Session(it))),
+        );
     }
     Ok(drafts)
 }

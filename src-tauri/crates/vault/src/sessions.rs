@@ -68,7 +68,10 @@ impl Home {
         let read = |slot| Store::open(self, keys, slot).and_then(|store| store.summary()).ok();
         let slots = keys.contents.slots.iter();
         Ok(slots
-            .map(|slot| Known { slot: slot.clone(), summary: summaries.remove(&slot.file).or_else(|| read(slot)) })
+            .map(|slot| Known {
+                slot: slot.clone(),
+                summary: summaries.remove(&slot.file).or_else(|| read(slot)),
+            })
             .collect())
     }
 
@@ -97,7 +100,13 @@ impl Home {
         })
     }
 
-    fn create_vault(&self, lock: &Lock, mut keys: Keys, profile: Profile, consent: Option<Via>) -> Result<Store> {
+    fn create_vault(
+        &self,
+        lock: &Lock,
+        mut keys: Keys,
+        profile: Profile,
+        consent: Option<Via>,
+    ) -> Result<Store> {
         let slot = keys.make_slot(profile.id == PREFERENCES_ID)?;
         let actor = if slot.preferences { Actor::System } else { Actor::User };
         let db = store::create(&self.folder().staged(&slot.file), &keys, &slot)?;
@@ -119,9 +128,12 @@ impl Home {
             let slot = keys.contents.slots.iter().find(|slot| slot.preferences)?;
             Some(Store::open(self, keys, slot))
         };
-        let profile = Profile { id: PREFERENCES_ID.into(), title: "My preferences".into(), ..Profile::default() };
+        let profile =
+            Profile { id: PREFERENCES_ID.into(), title: "My preferences".into(), ..Profile::default() };
         open(&*self.keys()?).unwrap_or_else(|| {
-            self.change(|lock, keys| open(&keys).unwrap_or_else(|| self.create_vault(lock, keys, profile, None)))
+            self.change(|lock, keys| {
+                open(&keys).unwrap_or_else(|| self.create_vault(lock, keys, profile, None))
+            })
         })
     }
 

@@ -68,7 +68,9 @@ impl KeyFile {
             bytes => Self::parse(&bytes?),
         });
         match (first, second) {
-            (Err(newer @ Error::NewerFormat { .. }), _) | (_, Err(newer @ Error::NewerFormat { .. })) => Err(newer),
+            (Err(newer @ Error::NewerFormat { .. }), _) | (_, Err(newer @ Error::NewerFormat { .. })) => {
+                Err(newer)
+            }
             (Ok(a), Ok(b)) if a.contents.home != b.contents.home => Err(Error::KeysMixed),
             (Ok(a), Ok(b)) => Ok(std::cmp::max_by_key(a, b, |file| file.contents.generation)),
             (Ok(good), _) | (_, Ok(good)) => Ok(good),

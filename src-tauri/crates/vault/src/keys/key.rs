@@ -39,7 +39,8 @@ impl Key {
 
     pub fn hex(&self) -> Result<Zeroizing<Vec<u8>>> {
         let mut text = Zeroizing::new(vec![0; 64]);
-        hex::encode_to_slice(self.bytes(), &mut text).map_err(|_| Error::Internal("a key has no text form"))?;
+        hex::encode_to_slice(self.bytes(), &mut text)
+            .map_err(|_| Error::Internal("a key has no text form"))?;
         Ok(text)
     }
 

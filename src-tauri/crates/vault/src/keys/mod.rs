@@ -99,12 +99,16 @@ impl Keys {
         let root = Key::make()?;
         let passphrase = PassphraseWrap::make(passphrase, &root)?;
         let recovery = RecoveryWrap::make(recipient, &root)?;
-        Ok(Self { root: Arc::new(root), contents: Contents { passphrase, recovery, keyring: None, ..contents } })
+        Ok(Self {
+            root: Arc::new(root),
+            contents: Contents { passphrase, recovery, keyring: None, ..contents },
+        })
     }
 
     /// The same keys under a new root, which the passphrase and the same recovery key open.
     pub fn rewrapped(&self, passphrase: &str) -> Result<Self> {
-        let mut keys = Self::with_new_root(self.contents.clone(), passphrase, &self.contents.recovery.recipient)?;
+        let mut keys =
+            Self::with_new_root(self.contents.clone(), passphrase, &self.contents.recovery.recipient)?;
         for label in self.contents.wrapped.keys() {
             keys.put(label, &self.get(label)?)?;
         }

@@ -1,7 +1,7 @@
 //! The one way in which a vault changes: entries are appended, and all else follows in the same transaction.
 
 use jiff::{Timestamp, tz::TimeZone};
-use rusqlite::{Connection, OptionalExtension, Transaction};
+use rusqlite::{Connection, Transaction};
 use umc_record::{Change, Content, Digest, Draft, Entry, EntryNo, Kind, Profile, Via};
 
 use super::{Store, head, read, word};
@@ -41,10 +41,10 @@ impl Store {
         if drafts.is_empty() {
             return Ok(Vec::new());
         }
-        let transaction = database::write(&self.db)?;
+        let transaction = database::guarded(&self.db, || database::write(&self.db))?;
         self.standing = self.current_standing()?;
         self.standing.ensure_sound()?;
-        let numbers = append(&transaction, drafts, consent, attachment)?;
+        let numbers = database::guarded(&self.db, || append(&transaction, drafts, consent, attachment))?;
         let summary = self.summary()?;
         transaction.commit()?;
         // The entries are safe, so nothing may report failure now. The next open catches up on both.
@@ -72,7 +72,14 @@ pub(super) fn append(
         let sealed = draft.seal(number, time, consent)?;
         tree.push(sealed.header.as_bytes());
         let kind = word(draft.content.kind())?;
-        insert.execute((number, &kind, time.as_millisecond(), tree.root().0, &sealed.header, &sealed.body))?;
+        insert.execute((
+            number,
+            &kind,
+            time.as_millisecond(),
+            tree.root().0,
+            &sealed.header,
+            &sealed.body,
+        ))?;
         if let Content::Session(change) = &draft.content {
             let was_closed = profile.closed;
             profile.apply(change);
@@ -90,7 +97,8 @@ pub(super) fn append(
         }
         numbers.push(number);
     }
-    db.prepare_cached("UPDATE head SET tree = ?1, profile = ?2")?.execute((to_json(&tree)?, to_json(&profile)?))?;
+    db.prepare_cached("UPDATE head SET tree = ?1, profile = ?2")?
+        .execute((to_json(&tree)?, to_json(&profile)?))?;
     Ok(numbers)
 }
 
@@ -104,11 +112,13 @@ fn check(db: &Connection, draft: &Draft, number: EntryNo, profile: &Profile, tim
     }
     if let Some(old) = draft.supersedes {
         let span = read::span(db, old)?;
-        if !span.is_some_and(|span| span.ended_by.is_none() && matches!(span.kind, Kind::Note | Kind::Anchor)) {
+        if !span.is_some_and(|span| span.ended_by.is_none() && matches!(span.kind, Kind::Note | Kind::Anchor))
+        {
             return Err(Error::Stale(old));
         }
     }
-    if let Some(&entry) = draft.retires.iter().chain(&draft.erases).find(|entry| !(1..number).contains(entry)) {
+    if let Some(&entry) = draft.retires.iter().chain(&draft.erases).find(|entry| !(1..number).contains(entry))
+    {
         return Err(Error::NoEntry(entry));
     }
     if !draft.erases.is_empty()
@@ -117,8 +127,9 @@ fn check(db: &Connection, draft: &Draft, number: EntryNo, profile: &Profile, tim
         return Err(Error::Preserved(why));
     }
     for &entry in &draft.erases {
-        let kind: String =
-            db.prepare_cached("SELECT kind FROM log WHERE number = ?1")?.query_row([entry], |row| row.get(0))?;
+        let kind: String = db
+            .prepare_cached("SELECT kind FROM log WHERE number = ?1")?
+            .query_row([entry], |row| row.get(0))?;
         if !read::from_word::<Kind>(&kind)?.is_erasable() {
             return Err(Error::NotErasable(entry));
         }
@@ -129,10 +140,9 @@ fn check(db: &Connection, draft: &Draft, number: EntryNo, profile: &Profile, tim
 /// Takes out of memory what the draft supersedes, retires or erases, and the state before a new state.
 fn end_entries(db: &Connection, draft: &Draft, number: EntryNo) -> Result<()> {
     let old_state: Option<EntryNo> = match draft.content {
-        Content::State(_) => db
-            .prepare_cached("SELECT entry FROM memory WHERE kind = 'state' AND ended_by IS NULL")?
-            .query_row([], |row| row.get(0))
-            .optional()?,
+        Content::State(_) => {
+            read::value(db, "SELECT entry FROM memory WHERE kind = 'state' AND ended_by IS NULL", [])?
+        }
         _ => None,
     };
     for &entry in draft.supersedes.iter().chain(&draft.retires).chain(&draft.erases).chain(&old_state) {
@@ -188,7 +198,9 @@ fn attach<'a>(
             }
             Ok(pages)
         }
-        (Content::Document(_), _) | (_, Some(_)) => Err(Error::Internal("a document and its entry don't match")),
+        (Content::Document(_), _) | (_, Some(_)) => {
+            Err(Error::Internal("a document and its entry don't match"))
+        }
         _ => Ok(&[]),
     }
 }

@@ -8,7 +8,7 @@ mod verify;
 use std::path::Path;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OpenFlags, OptionalExtension};
+use rusqlite::{Connection, OpenFlags};
 use umc_record::{Actor, Checkpoint, Content, Digest, Draft, EntryNo, Profile, SigningKey, Tree, Via};
 
 pub use read::{LogFilter, MemoryFilter};
@@ -52,8 +52,7 @@ pub enum Soundness {
 impl Soundness {
     /// Whether the log in `db` extends `known`. Read `known` first, or a busy log may look short.
     pub(crate) fn of(db: &Connection, known: &Checkpoint) -> Result<Self> {
-        let mut query = db.prepare_cached("SELECT root FROM log WHERE number = ?1")?;
-        Ok(match query.query_row([known.size], |row| row.get(0).map(Digest)).optional()? {
+        Ok(match read::value(db, "SELECT root FROM log WHERE number = ?1", [known.size])?.map(Digest) {
             Some(root) if root == known.root => Self::Sound,
             Some(_) => Self::Forked { known: known.size },
             None => Self::RolledBack { known: known.size },
@@ -96,7 +95,12 @@ pub(crate) fn create(path: &Path, keys: &Keys, slot: &Slot) -> Result<Connection
 }
 
 /// Appends to a staged vault, and leaves it as one durable file that can be renamed.
-pub(crate) fn finish_staged(folder: &Folder, db: Connection, drafts: &[Draft], consent: Option<Via>) -> Result<()> {
+pub(crate) fn finish_staged(
+    folder: &Folder,
+    db: Connection,
+    drafts: &[Draft],
+    consent: Option<Via>,
+) -> Result<()> {
     let transaction = database::write(&db)?;
     append::append(&transaction, drafts, consent, None)?;
     transaction.commit()?;
@@ -114,7 +118,7 @@ fn head(db: &Connection) -> Result<(Profile, Tree)> {
 
 pub(crate) fn summary(db: &Connection) -> Result<Summary> {
     let sql = "SELECT vault, profile, number, root, time FROM head, log WHERE number = (SELECT max(number) FROM log)";
-    let row = db.prepare_cached(sql)?.query_row([], |row| row.try_into()).optional()?;
+    let row = read::rows(db, sql, [], |row| Ok(row.try_into()?))?.pop();
     let (vault, profile, size, root, time): (String, String, _, _, _) = row.ok_or(Error::Damaged)?;
     Ok(Summary {
         profile: from_json(&profile)?,
@@ -128,17 +132,24 @@ impl Store {
         home.folder().settle(&slot.file);
         let path = home.folder().vault(&slot.file);
         let opens_with = |other: &Slot| {
-            let db = database::connect(&path, &keys.get(&other.database_label())?, OpenFlags::SQLITE_OPEN_READ_ONLY)?;
+            let db = database::connect(
+                &path,
+                &keys.get(&other.database_label())?,
+                OpenFlags::SQLITE_OPEN_READ_ONLY,
+            )?;
             Ok::<_, Error>(database::format_of(&db)?)
         };
         let db = match SCHEMA.open(&path, &keys.get(&slot.database_label())?) {
-            Err(Error::Damaged) if keys.contents.slots.iter().any(|it| it != slot && opens_with(it).is_ok()) => {
+            Err(Error::Damaged)
+                if keys.contents.slots.iter().any(|it| it != slot && opens_with(it).is_ok()) =>
+            {
                 return Err(Error::Swapped);
             }
             db => db?,
         };
         let known = home.catalogue().summary(&slot.file)?;
-        let standing = known.as_ref().map_or(Ok(Soundness::Sound), |it| Soundness::of(&db, &it.checkpoint))?;
+        let standing =
+            known.as_ref().map_or(Ok(Soundness::Sound), |it| Soundness::of(&db, &it.checkpoint))?;
         let summary = summary(&db)?;
         // Catch up on what a crash cut short. A failure here mustn't keep the user from reading.
         let _ = match known {
@@ -154,7 +165,7 @@ impl Store {
 
     /// Keeps other writers out until the store is dropped.
     pub(crate) fn freeze(self) -> Result<Self> {
-        self.db.execute_batch("BEGIN IMMEDIATE")?;
+        database::guarded(&self.db, || Ok(self.db.execute_batch("BEGIN IMMEDIATE")?))?;
         Ok(self)
     }
 

@@ -1,7 +1,7 @@
 //! Reading a session: entries, current memory, the log and documents. Searching by topic is in `search`.
 
 use jiff::Timestamp;
-use rusqlite::{Connection, OptionalExtension, Params, Row};
+use rusqlite::{Connection, Params, Row, types::FromSql};
 use serde::de::{DeserializeOwned, value};
 use umc_record::{Entry, EntryNo, Kind, Scope, SealedEntry, Span};
 use unicode_normalization::UnicodeNormalization;
@@ -54,8 +54,19 @@ pub(super) fn to_entry(row: &Row) -> Result<Entry> {
     to_sealed(row)?.open().map_err(Error::stored)
 }
 
-fn rows<T>(db: &Connection, sql: &str, params: impl Params, read: fn(&Row) -> Result<T>) -> Result<Vec<T>> {
-    db.prepare_cached(sql)?.query_and_then(params, read)?.collect()
+/// Guarded, so that a damaged page is never taken for text.
+pub(super) fn rows<T>(
+    db: &Connection,
+    sql: &str,
+    params: impl Params,
+    read: fn(&Row) -> Result<T>,
+) -> Result<Vec<T>> {
+    database::guarded(db, || db.prepare_cached(sql)?.query_and_then(params, read)?.collect())
+}
+
+/// The first column of the one row, if there is one.
+pub(super) fn value<T: FromSql>(db: &Connection, sql: &str, params: impl Params) -> Result<Option<T>> {
+    Ok(rows(db, sql, params, |row| Ok(row.get(0)?))?.pop())
 }
 
 pub(super) fn span(db: &Connection, entry: EntryNo) -> Result<Option<Span>> {
@@ -118,8 +129,8 @@ impl Store {
     /// How many entries [`Self::memory`] would give with no limit.
     pub fn count(&self, filter: &MemoryFilter) -> Result<u32> {
         let _moment = database::snapshot(&self.db)?;
-        let mut query = self.db.prepare_cached(&format!("SELECT count(*) FROM ({})", self.live(filter)?))?;
-        Ok(query.query_row([filter.before.unwrap_or(EntryNo::MAX)], |row| row.get(0))?)
+        let sql = format!("SELECT count(*) FROM ({})", self.live(filter)?);
+        Ok(value(&self.db, &sql, [filter.before.unwrap_or(EntryNo::MAX)])?.unwrap_or(0))
     }
 
     /// Everything of one kind that was ever in memory, oldest first.
@@ -152,7 +163,7 @@ impl Store {
     /// The highest number among entries made at or before `time`, or 0.
     pub fn last_entry_at(&self, time: Timestamp) -> Result<EntryNo> {
         let sql = "SELECT coalesce(max(number), 0) FROM log INDEXED BY log_by_time WHERE time <= ?1";
-        Ok(self.db.query_row(sql, [time.as_millisecond()], |row| row.get(0))?)
+        Ok(value(&self.db, sql, [time.as_millisecond()])?.unwrap_or(0))
     }
 
     /// The erasable entries, live or not and oldest first, whose own texts contain `text` in any case.
@@ -161,17 +172,21 @@ impl Store {
         if wanted.is_empty() {
             return Ok(found);
         }
-        let mut query = self.db.prepare("SELECT header, body, kind FROM log WHERE body NOT NULL ORDER BY number")?;
-        let mut rows = query.query([])?;
-        while let Some(row) = rows.next()? {
-            if from_word::<Kind>(&row.get::<_, String>(2)?)?.is_erasable() {
-                let entry = to_entry(row)?;
-                if entry.content.iter().flat_map(|it| it.texts()).any(|text| fold(text).contains(&wanted)) {
-                    found.push(entry);
+        database::guarded(&self.db, || {
+            let mut query =
+                self.db.prepare("SELECT header, body, kind FROM log WHERE body NOT NULL ORDER BY number")?;
+            let mut rows = query.query([])?;
+            while let Some(row) = rows.next()? {
+                if from_word::<Kind>(&row.get::<_, String>(2)?)?.is_erasable() {
+                    let entry = to_entry(row)?;
+                    if entry.content.iter().flat_map(|it| it.texts()).any(|text| fold(text).contains(&wanted))
+                    {
+                        found.push(entry);
+                    }
                 }
             }
-        }
-        Ok(found)
+            Ok(found)
+        })
     }
 
     /// A document's file as the user brought it.
@@ -182,24 +197,27 @@ impl Store {
     /// The text of all of a document's pages.
     pub fn document_pages(&self, number: EntryNo) -> Result<Vec<String>> {
         let _moment = database::snapshot(&self.db)?;
-        if !self.db.prepare_cached("SELECT 1 FROM document_files WHERE entry = ?1")?.exists([number])? {
-            return Err(Error::NoDocument(number));
-        }
+        value::<bool>(&self.db, "SELECT 1 FROM document_files WHERE entry = ?1", [number])?
+            .ok_or(Error::NoDocument(number))?;
         pages(&self.db, number)
     }
 
     /// The text of one page, counted from 1.
     pub fn document_page(&self, number: EntryNo, page: u32) -> Result<String> {
         let sql = "SELECT text FROM document_pages WHERE entry = ?1 AND page = ?2";
-        rows(&self.db, sql, (number, page), |row| Ok(row.get(0)?))?.pop().ok_or(Error::NoDocument(number))
+        value(&self.db, sql, (number, page))?.ok_or(Error::NoDocument(number))
     }
 }
 
 pub(super) fn document_bytes(db: &Connection, number: EntryNo) -> Result<Option<Vec<u8>>> {
-    let mut query = db.prepare_cached("SELECT bytes FROM document_files WHERE entry = ?1")?;
-    Ok(query.query_row([number], |row| row.get(0)).optional()?)
+    value(db, "SELECT bytes FROM document_files WHERE entry = ?1", [number])
 }
 
 pub(super) fn pages(db: &Connection, number: EntryNo) -> Result<Vec<String>> {
-    rows(db, "SELECT text FROM document_pages WHERE entry = ?1 ORDER BY page", [number], |row| Ok(row.get(0)?))
+    rows(
+        db,
+        "SELECT text FROM document_pages WHERE entry = ?1 ORDER BY page",
+        [number],
+        |row| Ok(row.get(0)?),
+    )
 }

@@ -23,10 +23,15 @@ fn ensure(holds: bool, otherwise: impl FnOnce() -> String) -> Result<()> {
 
 pub(crate) fn verify(db: &Connection, job: &Job) -> Result<EntryNo> {
     job.check()?;
-    let _moment = database::snapshot(db)?;
-    let stored_head = head(db)?;
-    database::check_pages(db)?;
+    database::guarded(db, || {
+        let _moment = database::snapshot(db)?;
+        database::check_pages(db)?;
+        verify_log(db, job)
+    })
+}
 
+fn verify_log(db: &Connection, job: &Job) -> Result<EntryNo> {
+    let stored_head = head(db)?;
     let (mut profile, mut tree, mut replay) = (Profile::default(), Tree::default(), Replay::default());
     let (mut bodiless, mut documents, mut pages) = (BTreeSet::new(), 0, 0);
     let mut query = db.prepare("SELECT header, body, number, kind, time, root FROM log ORDER BY number")?;
@@ -72,5 +77,7 @@ pub(crate) fn verify(db: &Connection, job: &Job) -> Result<EntryNo> {
 
 fn verify_document(db: &Connection, number: EntryNo, document: &Document) -> Result<()> {
     let digest = document_bytes(db, number)?.map(|bytes| Digest::of(&bytes));
-    ensure(digest == Some(document.sha256), || format!("the document of entry {number} isn't the one that was added"))
+    ensure(digest == Some(document.sha256), || {
+        format!("the document of entry {number} isn't the one that was added")
+    })
 }

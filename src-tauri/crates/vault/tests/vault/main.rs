@@ -1,1 +1,11 @@
-//! Tests of the vault crate.
+//! Homes, stores and backups, on real files.
+#![allow(clippy::unwrap_used)]
+
+mod backup;
+mod concurrency;
+mod damage;
+mod erasure;
+mod keys;
+mod reader;
+mod store;
+mod support;
