@@ -33,8 +33,8 @@ struct Spelling {
     /// `None` for the active client's own name.
     name: Option<String>,
     key: String,
-    /// One word with no digit, which may also be an ordinary word.
-    single: bool,
+    /// It may also be ordinary words, so it needs its capitals.
+    ambiguous: bool,
     /// The name has a full stop of its own, so one in the text needn't end a sentence.
     dotted: bool,
 }
@@ -96,13 +96,13 @@ impl Spelling {
         {
             return false;
         }
-        if !self.single {
+        if !self.ambiguous {
             return true;
         }
         let capital =
             |i| words.raw(i).contains(char::is_uppercase) || !words.raw(i).contains(char::is_lowercase);
         let opens = !words.together(first.wrapping_sub(1), first) || words.gap_has(first, ":\"\n");
-        range.clone().all(capital)
+        range.clone().all(|i| capital(i) || is_and(words.word(i)))
             && (!opens || !lists(EVERYDAY, &self.key) || lists(ACTS, words.word(range.end)))
     }
 }
@@ -132,9 +132,15 @@ fn spellings(text: &str, name: Option<&String>) -> Vec<Spelling> {
         // One letter, or a number as short as a year, is in every text.
         let distinctive = key.chars().count() > if key.bytes().all(|b| b.is_ascii_digit()) { 4 } else { 1 };
         let initials = way.iter().all(|part| part.len() == 1);
-        let single =
-            (way.len() == 1 || initials) && !key.contains(|c: char| c.is_ascii_digit() || is_spaceless(c));
-        distinctive.then(|| Spelling { name: name.cloned(), key, single, dotted: text.contains(['.', '!']) })
+        let everyday = way.len() < all.len() && way.iter().all(|part| lists(EVERYDAY, part));
+        let ambiguous = (way.len() == 1 || initials || everyday)
+            && !key.contains(|c: char| c.is_ascii_digit() || is_spaceless(c));
+        distinctive.then(|| Spelling {
+            name: name.cloned(),
+            key,
+            ambiguous,
+            dotted: text.contains(['.', '!']),
+        })
     };
     // "The Gap" is no more distinctive than "Gap", which is looked for too.
     ways.into_iter().filter(|way| !matches!(way[..], ["the", _])).filter_map(spell).collect()

@@ -100,6 +100,9 @@ fn request(text: &Tagged, term: &Term) -> OffRecord {
         OffRecord::LastTurn
     } else if term.tags & OFF != 0 {
         yes(start..end)
+    } else if term.tags & PRIVATE != 0 && text.word(start) == "forget" {
+        // "Forget that" as often drops an idea as it asks for privacy.
+        if_clause_ends(end).min(OffRecord::Unsure)
     } else if term.tags & PRIVATE != 0 {
         if_clause_ends(end)
     } else if term.tags & ASIDE != 0 && subject.is_none_or(|i| text.is(i, THIS | THAT | NEXT)) {
@@ -146,8 +149,9 @@ fn borrowed_words(text: &Tagged) -> Vec<bool> {
         }
         fenced ^= gap.matches("```").count() % 2 == 1;
         // An apostrophe within or after a word opens nothing.
-        let opens = gap.ends_with(|c| plain(c) == '\'') && (i == 0 || gap.contains(' '));
-        let closes = quoted && gap.contains(|c| plain(c) == '\'') && gap.contains(' ') && !opens;
+        let opens = gap.ends_with(|c| plain(c) == '\'') && (i == 0 || gap.contains(char::is_whitespace));
+        let closes =
+            quoted && gap.contains(|c| plain(c) == '\'') && gap.contains(char::is_whitespace) && !opens;
         quoted ^= gap.matches(|c| plain(c) == '"').count() % 2 == 1 || opens || closes;
         pasted |= labelled && is_label(i)
             || opens_line

@@ -16,13 +16,14 @@ const BEHIND: usize = 9;
 /// A seed phrase has up to 24 words, and each may be numbered.
 const LONGEST_PHRASE: usize = 50;
 
-const CUES: [(Tags, &str); 10] = [
+const CUES: [(Tags, &str); 11] = [
     (PASSWORD, A_PASSWORD),
     (KEY, A_KEY),
     (MAYBE_KEY, A_KEY),
     (LOGIN, A_PASSWORD),
     (PIN, "a PIN or access code"),
     (CODE, "a PIN or access code"),
+    (LOCK, "a PIN or access code"),
     (CARD, CARD_NUMBER),
     (BRANCH, "a bank routing number"),
     (ACCOUNT, ACCOUNT_NUMBER),
@@ -52,7 +53,14 @@ pub fn find(text: &Tagged) -> Vec<Finding> {
             if text.list[cue.words.start].start < covered {
                 continue;
             }
-            let kind = if kind == CODE && text.near(cue, 8, LOCK) { PIN } else { kind };
+            let is_topic = text.is(cue.words.end, TOPIC) && !text.breaks_before(cue.words.end);
+            let kind = match kind {
+                PASSWORD | LOGIN if is_topic => LOGIN,
+                _ if is_topic => continue,
+                CODE if text.near(cue, 8, LOCK) => PIN,
+                MAYBE_KEY if text.near(cue, 8, LOGIN) => KEY,
+                _ => kind,
+            };
             for (i, tie) in behind(text, cue, kind).chain(ahead(text, cue, kind)) {
                 if text.list[i].start >= covered
                     && let Some(range) = value(text, cue, kind, i, tie)
@@ -71,21 +79,25 @@ fn ahead<'a>(text: &'a Tagged, cue: &Term, kind: Tags) -> impl Iterator<Item = (
     // In "password policy" the cue only describes another word.
     let is_subject =
         text.is(next, IS | TO | OF | FILLER) || text.breaks_before(next) || text.gap_has(next, "=");
+    // The next cue of its kind takes over. Routing and account numbers come in pairs, each with its own cue.
+    let rivals = if kind & (ACCOUNT | BRANCH) == 0 { kind } else { ACCOUNT | BRANCH };
     let mut from = next - 1;
     let in_reach = move |&i: &usize| {
         // "I changed the PIN. It is now 4821."
-        if from < next
-            && !text.together(from, i)
-            && (text.is(i, IS) || matches!(text.word(i), "it" | "new" | "use"))
-        {
+        let goes_on = |j| matches!(text.word(j), "it" | "new" | "use");
+        if from < next && !text.together(from, i) && (goes_on(i) || goes_on(i + 1)) {
             from = i;
         }
-        !text.is(i, kind) && (text.together(from, i) || i == next && !text.gap_has(i, ".!"))
+        (!text.is(i, rivals) || text.gap(i) == "/")
+            && (text.together(from, i) || i == next && !text.gap_has(i, ".!"))
     };
     (next..text.count().min(next + AHEAD)).take_while(in_reach).map(move |i| {
         let link = text.before(i, FILLER).filter(|&j| j >= next);
-        let marked = text.gap_has(i, ":=→") || text.gap(i).contains(' ') && text.gap_has(i, "-");
-        let stated = marked || link.is_some_and(|j| text.is(j, IS)) || i > next && text.is(i - 1, IS);
+        let marked =
+            text.gap_has(i, ":=→") || text.gap(i).contains(char::is_whitespace) && text.gap_has(i, "-");
+        let stated = marked
+            || link.is_some_and(|j| text.is(j, IS))
+            || i > next && (text.is(i - 1, IS) || text.word(next) == "s" && link.is_none());
         let tie = match link {
             _ if stated && is_subject => Tie::Stated,
             None if i == next || text.together(i - 1, i) => Tie::Next,
@@ -99,10 +111,11 @@ fn ahead<'a>(text: &'a Tagged, cue: &Term, kind: Tags) -> impl Iterator<Item = (
 fn behind<'a>(text: &'a Tagged, cue: &Term, kind: Tags) -> impl Iterator<Item = (usize, Tie)> + 'a {
     let Range { start, end } = cue.words;
     let is_subject = text.breaks_before(end) || text.is(end, IS | TO | OF | FILLER | AND | COMMON);
-    let reach = if kind & (MAYBE_KEY | LOGIN | CODE) == 0 && is_subject { BEHIND + 4 } else { 0 };
+    let reach = if kind & (MAYBE_KEY | CODE | LOCK) == 0 && is_subject { BEHIND + 4 } else { 0 };
     (start.saturating_sub(reach)..start).filter(move |&i| text.together(i, start)).filter_map(move |i| {
-        let after =
-            (i + 1..start).find(|&j| !text.has_digit(j) && text.gap(j).contains(' ') || text.is(j, IS | TO));
+        let after = (i + 1..start).find(|&j| {
+            !text.has_digit(j) && text.gap(j).contains(char::is_whitespace) || text.is(j, IS | TO)
+        });
         let after = after.unwrap_or(start);
         let direct = (after..start).filter(|&j| !text.is(j, IS | TO | FILLER | PERSON | LOCK)).count() <= 2;
         let linked = text.is(after, IS)
@@ -117,9 +130,16 @@ fn value(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<Ra
     match kind {
         PASSWORD => string(text, cue, kind, i, tie)
             .or_else(|| number(text, cue, PIN, i, tie).filter(|_| tie > Tie::Near))
-            .or_else(|| phrase(text, i, tie)),
+            .or_else(|| {
+                // "locked with the password ochre"
+                let used = text
+                    .before(cue.words.start, FILLER)
+                    .is_some_and(|j| matches!(text.word(j), "with" | "using"));
+                let last = i == cue.words.end && !text.together(i, i + 1) && !text.word(i - 1).ends_with('s');
+                phrase(text, i, if used && last { Tie::Stated } else { tie })
+            }),
         KEY | MAYBE_KEY | LOGIN => string(text, cue, kind, i, tie),
-        PIN => number(text, cue, kind, i, tie).or_else(|| spelt_digits(text, i)),
+        PIN => number(text, cue, kind, i, tie).or_else(|| spelt_out(text, i).filter(|_| tie > Tie::Near)),
         _ => number(text, cue, kind, i, tie),
     }
 }
@@ -146,19 +166,28 @@ fn number(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<R
             tie == Tie::Next || text.breaks_before(number.words.end)
         }
         PIN => (digits >= 3 || digits >= 2 && len >= 8) && !text.is(i, HARMLESS) || digits >= 6,
-        // "The code is 4821", but not "the cost code is 4821".
-        CODE => {
+        // "The code is 4821" and "the alarm is 4821", but not "the cost code is 4821".
+        CODE | LOCK if kind == CODE || !number.is_year() && text.breaks_before(number.words.end) => {
             let bare = text.before(cue.words.start, FILLER | PERSON).is_none();
-            bare && tie == Tie::Stated
+            (bare || cue.tags & LOGIN != 0 || text.near(cue, 4, LOCK))
+                && tie == Tie::Stated
                 && i <= cue.words.end + 2
                 && number.is_numeric()
                 && (4..=8).contains(&digits)
+        }
+        LOCK => false,
+        // "Call the bank on …", "the account grew to 400000"
+        ACCOUNT | ID
+            if loose && text.is(previous, OF)
+                || digits < 9 && number.compact.ends_with("000") && tie < Tie::Next =>
+        {
+            false
         }
         CARD => number.is_numeric() && (12..=23).contains(&digits) && (!loose || digits >= 15),
         BRANCH => digits >= 5 && !loose || digits >= 6 && i > cue.words.start,
         ACCOUNT => {
             let coded = number.shape.starts_with("AAA") || number.shape.starts_with("AA-");
-            !coded && (digits >= 6 && !loose || digits >= 8 && i > cue.words.start)
+            !coded && (digits >= 6 && !loose || digits >= 7 && i > cue.words.start)
         }
         _ if loose => digits >= 7 && i > cue.words.start,
         _ => digits >= 6 || digits >= 3 && len >= 8,
@@ -169,9 +198,13 @@ fn number(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<R
     fits.then_some(range)
 }
 
-fn spelt_digits(text: &Tagged, first: usize) -> Option<Range<usize>> {
-    let count = (first..).take_while(|&i| text.is(i, DIGIT)).count();
-    (count >= 4).then(|| text.span(first..first + count))
+/// "four nine two seven", "12 right, 40 left, 7 right"
+fn spelt_out(text: &Tagged, first: usize) -> Option<Range<usize>> {
+    let is_step = |i| text.is(i, DIGIT) || text.word(i).len() <= 2 && text.word(i).parse::<u8>().is_ok();
+    let goes_on = |&i: &usize| is_step(i) || matches!(text.word(i), "left" | "right");
+    let end = (first..first + AHEAD).take_while(goes_on).last()? + 1;
+    let dated = (first + 1..end).any(|i| text.gap_has(i, "/.:"));
+    ((first..end).filter(|&i| is_step(i)).count() >= 3 && !dated).then(|| text.span(first..end))
 }
 
 fn string(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<Range<usize>> {
@@ -202,18 +235,33 @@ fn string(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<R
     let fits = match (kind, tie) {
         (PASSWORD, Tie::Stated) => chunk.is_mixed(),
         (PASSWORD, Tie::Next | Tie::Linked) => lettered || chunk.is_mixed() && chunk.has_symbol(),
-        (PASSWORD, Tie::Near) => chunk.is_strong() && (i > cue.words.start || chunk.has_symbol()),
-        (KEY, Tie::Stated | Tie::Next) => chunk.is_mixed() && chunk.text.len() >= 8,
+        (PASSWORD, Tie::Near) => {
+            chunk.is_strong() && (chunk.has_symbol() || i > cue.words.start && !text.is(i - 1, OF))
+        }
+        (KEY, Tie::Stated | Tie::Next) => {
+            chunk.is_mixed() && chunk.text.len() >= 8 || chunk.text.matches(char::is_numeric).count() >= 16
+        }
         (KEY, _) => chunk.is_random() || chunk.is_strong() && chunk.has_symbol(),
-        (MAYBE_KEY, Tie::Stated | Tie::Next) => chunk.is_random() || chunk.is_strong(),
+        (MAYBE_KEY, Tie::Stated | Tie::Next) => {
+            let assigned = text.gap(i) == "=" && lettered && chunk.text.len() >= 10;
+            chunk.is_random() || chunk.is_strong() || assigned
+        }
         (LOGIN, _) if paired => {
             let second = !text.is(i - 1, LOGIN)
                 || i - 1 == cue.words.start && matches!(text.word(i - 1), "admin" | "root");
-            let address = text.gap(i - 1).ends_with('/') && !text.gap(i - 1).contains(' ');
+            let address =
+                text.gap(i) == "/" && matches!(text.gap(i - 1), "/" | "." | "-") && !chunk.is_strong();
             second && !address && (lettered || text.word(i) == text.word(i - 1)) && i <= cue.words.end + 8
         }
+        // A command line's -p
+        (LOGIN, _) if text.gap(i).trim_start() == "-" && text.gap(i) != "-" => {
+            text.raw(i).starts_with('p') && chunk.is_strong()
+        }
         (LOGIN, _) => {
-            chunk.is_strong() && (chunk.has_symbol() || text.is(i - 1, AND) && i <= cue.words.end + 5)
+            chunk.is_strong()
+                && (chunk.has_symbol()
+                    || text.is(i.wrapping_sub(1), AND | TO)
+                        && (cue.words.end + 2..cue.words.end + 6).contains(&i))
         }
         _ => false,
     };
@@ -231,7 +279,9 @@ fn phrase(text: &Tagged, first: usize, tie: Tie) -> Option<Range<usize>> {
         return None;
     }
     let clause = |i| text.breaks_before(i) || text.is(i, AND) || text.raw(i).starts_with(is_spaceless);
-    let list = |i| !text.together(first, i) || text.gap_has(i, ";:(") || text.is(i, AND | FILLER | IS);
+    let is_seed =
+        |i| text.word(i).is_ascii() && text.word(i).len() <= 8 && !text.is(i, AND | FILLER | IS | OF | TO);
+    let list = |i| !text.together(first, i) || text.gap_has(i, ";:(") || !is_seed(i);
     let end_by = |ends: &dyn Fn(usize) -> bool| (first + 1..first + LONGEST_PHRASE).find(|&i| ends(i));
     let talk = |end| (first..end).filter(|&i| is_talk(i)).count();
     // A seed phrase is long, may have commas, and draws on some everyday words.
@@ -239,10 +289,15 @@ fn phrase(text: &Tagged, first: usize, tie: Tie) -> Option<Range<usize>> {
         return Some(text.span(first..end));
     }
     let end = end_by(&clause)?;
+    let described = [
+        "ed", "ing", "ble", "ly", "ive", "ous", "ory", "ful", "less", "ado", "ada", "ato", "ata", "ert", "é",
+        "ée", "ido", "ida",
+    ]
+    .iter()
+    .any(|ending| text.raw(first).ends_with(ending) && text.raw(first).len() > ending.len() + 3);
+    // German and Dutch participles
     let described =
-        ["ed", "ing", "ble", "ly", "ive", "ous", "ory", "ful", "less", "ado", "ada", "ato", "ata", "ert"]
-            .iter()
-            .any(|ending| text.word(first).ends_with(ending) && text.word(first).len() > ending.len() + 3);
+        described || text.raw(first).starts_with("ge") && text.raw(first).ends_with(['t', 'd', 'n']);
     let hyphenated = end - first >= 3 && (first + 1..end).all(|i| matches!(text.gap(i), "-" | "_"));
     let stated = tie == Tie::Stated
         && (talk(end) == 0 || end - first >= 4 && talk(end) == 1 && !text.is(first + 1, OF | TO | FILLER))

@@ -53,7 +53,10 @@ fn is_case(text: &Tagged, term: &Term) -> bool {
 fn is_citation(text: &Tagged, term: &Term) -> bool {
     let (before, after) = (term.words.start.wrapping_sub(1), term.words.end);
     match text.raw(term.words.start) {
-        "v" => text.is_capitalised(before) && text.is_capitalised(after),
+        "v" => {
+            let is_party = |i| text.is_capitalised(i) && !text.is(i, LABEL);
+            is_party(before) && is_party(after) && text.word(before.wrapping_sub(1)) != text.word(after)
+        }
         "cv" | "cr" | "CV" | "CR" => {
             text.gap(after) == "-" && text.has_digit(before) && text.word(after).len() >= 4
         }
@@ -76,6 +79,7 @@ fn is_somebodys(text: &Tagged, term: &Term) -> bool {
     let trade_beside = text.near(term, 2, TRADE);
     let someone = text.near(term, REACH, PERSON)
         || (start.saturating_sub(REACH)..start).any(is_named) && text.near(term, REACH, HAS | IS)
-        || text.is(end, OF) && is_named(end + 1);
+        || text.is(end, OF) && is_named(end + 1)
+        || (start.saturating_sub(4)..start).any(|i| is_named(i) && text.word(i + 1) == "s");
     is_fact(text, term) && (had && !trade_beside || someone && !text.near(term, REACH, TRADE))
 }

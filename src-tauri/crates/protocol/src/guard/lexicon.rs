@@ -11,7 +11,7 @@ use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
 use super::words::Words;
 
-/// A set of sections: each section's bit is its place in the names given to [`Lexicon::new`].
+/// A set of sections, one bit each.
 pub type Tags = u32;
 
 /// A word list, ready for searching.

@@ -55,7 +55,7 @@ pub fn find(text: &Tagged) -> Vec<Finding> {
         if word.start < covered {
             continue;
         }
-        let mut finding = known_key(text, i);
+        let mut finding = known_key(text, i).or_else(|| bare_password(text, i));
         // A number may open with letters, but one of its first two groups has a digit.
         if finding.is_none() && (text.has_digit(i) || text.has_digit(i + 1)) {
             finding = iban(text, i).or_else(|| card(text, i));
@@ -64,8 +64,9 @@ pub fn find(text: &Tagged) -> Vec<Finding> {
                 && let Some(number) = Number::at(text, i)
             {
                 next_number = if text.has_digit(i) { number.words.end } else { i + 1 };
-                finding = (is_government_number(&number) && !is_labelled(text, i) && text.gap(i) != "-")
-                    .then(|| Finding::secret(GOVERNMENT_NUMBER, text.span(number.words)));
+                finding = known_number(&number)
+                    .filter(|_| !is_labelled(text, i) && text.gap(i) != "-")
+                    .map(|what| Finding::secret(what, text.span(number.words)));
             }
         }
         if let Some(finding) = finding {
@@ -112,6 +113,13 @@ fn known_key(text: &Tagged, i: usize) -> Option<Finding> {
     let chunk = Chunk::at(text, i);
     let unbroken = chunk.text.split(['-', '_', '.', '/']).any(|part| part.len() >= 16);
     (unbroken || chunk.is_random()).then(|| Finding::secret(A_KEY, chunk.range(text)))
+}
+
+fn bare_password(text: &Tagged, i: usize) -> Option<Finding> {
+    let opens = matches!(text.gap(i + 1), "!" | "@" | "$" | "%" | "^")
+        && (i == 0 || text.gap(i).contains(char::is_whitespace));
+    let chunk = opens.then(|| Chunk::at(text, i)).filter(Chunk::is_unmistakable)?;
+    Some(Finding::secret(A_PASSWORD, chunk.range(text)))
 }
 
 fn iban(text: &Tagged, first: usize) -> Option<Finding> {
@@ -182,6 +190,14 @@ fn passes_luhn(digits: &str) -> bool {
     let sum: u32 =
         values(digits).rev().zip([1, 2].iter().cycle()).map(|(d, by)| d * by / 10 + d * by % 10).sum();
     sum.is_multiple_of(10)
+}
+
+fn known_number(number: &Number) -> Option<&'static str> {
+    // A British sort code and account.
+    if number.shape == "99-99-99 99999999" {
+        return Some(ACCOUNT_NUMBER);
+    }
+    is_government_number(number).then_some(GOVERNMENT_NUMBER)
 }
 
 fn is_government_number(number: &Number) -> bool {

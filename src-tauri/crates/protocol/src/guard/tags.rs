@@ -65,6 +65,9 @@ pub const TRADE: Tags = 1 << 28;
 /// Shows that what follows has not happened.
 pub const SUPPOSE: Tags = 1 << 29;
 
+/// Makes the cue before it a subject of talk: "password policy".
+pub const TOPIC: Tags = 1 << 30;
+
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let lists = [
         include_str!("lists/secrets.txt"),
@@ -103,6 +106,7 @@ pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         ("has", HAS),
         ("trade", TRADE),
         ("suppose", SUPPOSE),
+        ("topic", TOPIC),
     ];
     Lexicon::new(&lists, &sections)
 });

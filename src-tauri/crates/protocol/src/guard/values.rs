@@ -30,7 +30,8 @@ impl Number {
             let capitals = || {
                 (1..=4).contains(&word.len())
                     && !text.raw(i).contains(char::is_lowercase)
-                    && !text.is(i, PASSWORD | PIN | CARD | ACCOUNT | BRANCH | ID | LABEL | UNIT | FILLER | IS)
+                    && !text.is(i, PASSWORD | PIN | CARD | ACCOUNT | BRANCH | ID | LABEL | UNIT | IS)
+                    && (!text.is(i, FILLER) || word.len() == 1 && (i > first || text.gap(i + 1) == "-"))
             };
             word.is_ascii() && (text.has_digit(i) || capitals())
         };
@@ -82,7 +83,12 @@ impl Number {
                 && (1..=3).contains(&text.word(i).len())
         };
         let money = ['$', '€', '£', '¥', '₹', '₽', '₺', '%'];
-        date || self.digits < 12 && (decimal(start) || decimal(end))
+        let version = self.digits < 9
+            && self.shape.matches('.').count() == 2
+            && self.shape.starts_with("9.")
+            && self.shape.ends_with(".9");
+        date || version
+            || self.digits < 12 && (decimal(start) || decimal(end))
             || self.shape.ends_with(".99") && self.shape.matches('.').count() == 1
             || text.gap(start).trim_end().ends_with(money)
             || text.gap(start).ends_with('+')
@@ -106,7 +112,7 @@ pub fn joiner(text: &Tagged, i: usize) -> Option<char> {
     match (marks.next(), marks.next()) {
         (None, _) => Some(' '),
         (Some('-'), None) => Some('-'),
-        (Some(mark @ ('.' | '/' | '·')), None) if !gap.contains(' ') => Some(mark),
+        (Some(mark @ ('.' | '/' | '·')), None) if !gap.contains(char::is_whitespace) => Some(mark),
         _ => None,
     }
 }
@@ -117,7 +123,7 @@ pub fn is_labelled(text: &Tagged, i: usize) -> bool {
     let tied = text.gap_has(i, ":=") || (label + 1..i).any(|j| text.is(j, IS));
     // In "the PIN for her phone is 4821" the label only says which PIN is meant.
     let qualifies = (label.saturating_sub(4)..label).any(|j| text.is(j, OF | TO) && text.together(j, label));
-    !text.gap_has(label + 1, ",;") && !(tied && qualifies && !text.is(label + 1, FILLER))
+    !(text.gap_has(label + 1, ",;") || tied && qualifies && !text.is(label + 1, FILLER))
 }
 
 /// A run of text without spaces, less the punctuation around it.
@@ -168,6 +174,19 @@ impl<'a> Chunk<'a> {
             && (digits && (self.has_symbol() || self.has(char::is_uppercase)) || self.is_random())
     }
 
+    /// So mixed that it needs no cue, as in `Larch!Tower42`. Cell references and `Issue#12` aren't.
+    pub fn is_unmistakable(&self) -> bool {
+        let Some((left, right)) = self.text.split_once(['!', '@', '$', '%', '^']) else { return false };
+        let worded =
+            |part: &str| part.as_bytes().windows(2).any(|pair| pair.iter().all(u8::is_ascii_lowercase));
+        (9..=32).contains(&self.text.len())
+            && self.text.bytes().all(|b| b.is_ascii_alphanumeric() || b"!@$%^#_".contains(&b))
+            && self.has(char::is_uppercase)
+            && self.has(char::is_numeric)
+            && worded(left)
+            && (worded(right) || right.len() > 1 && right.bytes().all(|b| b.is_ascii_digit()))
+    }
+
     /// Long, and changing often between letters and digits or cases, as keys do.
     pub fn is_random(&self) -> bool {
         let turn = |pair: &[u8]| {
@@ -198,7 +217,7 @@ fn run(text: &str, limit: usize) -> &str {
     let ends =
         |c: char| c.is_whitespace() || is_spaceless(c) || plain(c) == '"' || "，。、；（）".contains(c);
     let len = text.chars().take(limit).take_while(|&c| !ends(c)).map(char::len_utf8).sum();
-    text[..len].trim_end_matches(|c| ".,;:?)]}>'".contains(plain(c)))
+    text[..len].split("**").next().unwrap_or_default().trim_end_matches(|c| ".,;:?)]}>'".contains(plain(c)))
 }
 
 /// What stands between the quotation marks that open just before word `i`.

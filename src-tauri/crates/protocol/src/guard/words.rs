@@ -108,7 +108,9 @@ impl<'a> Words<'a> {
 
     /// Whether punctuation or the text's edge stands before word `i`.
     pub fn breaks_before(&self, i: usize) -> bool {
-        !self.together(i.wrapping_sub(1), i) || self.gap(i) != "-" && self.gap_has(i, ",.;:!?()[]-\"\n")
+        !self.together(i.wrapping_sub(1), i)
+            || self.gap_has(i, ",.;:!?()[]\"\n")
+            || self.gap(i).contains(char::is_whitespace) && self.gap_has(i, "-'")
     }
 
     pub fn is_capitalised(&self, i: usize) -> bool {
@@ -170,8 +172,8 @@ fn ends_sentence(before: &str, gap: &str, next: char) -> bool {
     }
     let abbreviated = before.chars().nth(1).is_none() && !before.starts_with(|c: char| c.is_numeric())
         || matches!(before, "mr" | "mrs" | "ms" | "dr" | "st" | "no" | "nr" | "vs" | "sr" | "sra" | "az");
+    let marks = gap.rsplit_once(char::is_whitespace).map_or("", |parts| parts.0);
     gap.contains(['。', '！', '？', '।', '؟'])
-        || gap.contains(char::is_whitespace)
-            && (gap.contains(['!', '?']) && !runs_on
-                || gap.contains('.') && !abbreviated && (!runs_on || before.len() > 4 && !next.is_numeric()))
+        || marks.contains(['!', '?']) && !runs_on
+        || marks.contains('.') && !abbreviated && (!runs_on || before.len() > 4 && !next.is_numeric())
 }

@@ -1,0 +1,67 @@
+//! The wrong-client check.
+
+use umc_protocol::names::Names;
+
+fn names(list: &[&str]) -> Names {
+    Names::new(list.iter().map(|name| name.to_string()))
+}
+
+#[test]
+fn name_is_found_however_it_is_written() {
+    for (name, text) in [
+        ("Quillon Freight Ltd", "ask QUILLON FREIGHT's driver"),
+        ("Quillon Freight", "see quillon-freight, then\nleave"),
+        ("Quillon Freight", "for Quillon\nFreight"),
+        ("Müller & Söhne GmbH & Co. KG", "Muller und Sohne called"),
+        ("O'Hare and Sons, L.L.C.", "O’Hare & Sons agreed"),
+        ("Nina's Bakery", "at Ninas Bakery"),
+        ("Nina's Bakery", "at Nina Bakery"),
+        ("St. Brendan Trust", "the St Brendan Trust"),
+        ("The Tollgate Company", "Tollgate is late"),
+        ("Apple Inc", "we met Apple today"),
+        ("Apple Inc", "Apple's terms"),
+        ("Apple Inc", "bill apple inc."),
+        ("Next Step Ltd", "ask Next Step"),
+        ("Next plc", "Next wants a discount"),
+        ("株式会社青葉商事", "明日は青葉商事と会議"),
+        ("한빛전자 주식회사", "한빛전자는 동의했다"),
+        ("ООО Берёзка", "счёт для Березка"),
+        ("alder-R2", "as in ALDER-r2."),
+    ] {
+        assert_eq!(names(&[name]).find(text), Some(name), "{text}");
+    }
+}
+
+#[test]
+fn parts_and_ordinary_words_are_not_names() {
+    for (name, text) in [
+        ("Quillon Freight Ltd", "Quillon called about freight"),
+        ("Quillon Freight", "We met Quillon. Freight is dear."),
+        ("Alder", "near Aldershot"),
+        ("Apple Inc", "an apple a day"),
+        ("Next plc", "Next week is full. See you next time."),
+        ("Next plc", "Due: Next Friday"),
+        ("Next Step Ltd", "the next step is ours"),
+        ("The Gap Inc", "mind the gap"),
+        ("alder-R2", "alder-R21"),
+        ("2027", "due in 2027"),
+        ("", "anything"),
+        ("&", "this & that"),
+    ] {
+        assert_eq!(names(&[name]).find(text), None, "{name}");
+    }
+}
+
+#[test]
+fn first_and_longest_name_wins() {
+    let names = names(&["Tollgate", "Alder", "Alder Dental"]);
+    assert_eq!(names.find("for Alder Dental and Tollgate"), Some("Alder Dental"));
+}
+
+#[test]
+fn own_name_hides_what_it_holds_and_no_more() {
+    let names = names(&["Alder", "ALDER DENTAL", "Alder Dental Labs"]).excluding("Alder Dental Ltd");
+    assert_eq!(names.find("for Alder Dental today"), None);
+    assert_eq!(names.find("for Alder Dental, not Alder"), Some("Alder"));
+    assert_eq!(names.find("for Alder Dental Labs"), Some("Alder Dental Labs"));
+}
