@@ -1,11 +1,17 @@
-//! llama.cpp, as it runs inside a worker.
+//! llama.cpp, as it runs inside a worker. The app's side, and the messages, are in `umc-model`.
 
-/// Serves the chat role until the app goes.
-pub fn serve_chat() -> std::io::Result<()> {
-    Err(std::io::ErrorKind::Unsupported.into())
-}
+mod chat;
+mod embed;
+mod inbox;
+mod load;
+mod memory;
+mod prompt;
+mod start;
+mod template;
 
-/// Serves the embedding role until the app goes.
-pub fn serve_embed() -> std::io::Result<()> {
-    Err(std::io::ErrorKind::Unsupported.into())
-}
+pub use chat::serve_chat;
+pub use embed::serve_embed;
+pub use start::ENGINE_VERSION;
+pub use template::Template;
+
+type Result<T> = std::result::Result<T, umc_model::wire::Failure>;

@@ -121,19 +121,20 @@ pub(crate) async fn within<T>(patience: Duration, work: impl Future<Output = T>)
     tokio::time::timeout(patience, work).await.map_err(|_| Error::Stalled)
 }
 
-/// The body as JSON; null if it is anything else, slow or huge.
-pub(crate) async fn json_body(mut response: Response, patience: Duration) -> serde_json::Value {
+/// The whole body as JSON, or null if it is something else.
+pub(crate) async fn json_body(mut response: Response, patience: Duration) -> Result<serde_json::Value> {
     const MAX_BYTES: usize = 4 << 20;
-    let mut body = Vec::new();
     let read = async {
-        while let Ok(Some(chunk)) = response.chunk().await
-            && body.len() < MAX_BYTES
-        {
+        let mut body = Vec::new();
+        while let Some(chunk) = response.chunk().await.map_err(|_| Error::CutOff)? {
             body.extend_from_slice(&chunk);
+            if body.len() > MAX_BYTES {
+                return Err(Error::Endless);
+            }
         }
-        serde_json::from_slice(&body).unwrap_or_default()
+        Ok(serde_json::from_slice(&body).unwrap_or_default())
     };
-    within(patience, read).await.unwrap_or_default()
+    within(patience, read).await?
 }
 
 pub(crate) fn header<'a>(response: &'a Response, name: &str) -> Option<&'a str> {

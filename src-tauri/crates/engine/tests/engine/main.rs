@@ -1,1 +1,94 @@
-//! Tests of the engine crate.
+//! Tests of the engine, with real models, and of the providers against real servers.
+//! A worker is this same program, so there is no standard test harness.
+#![allow(clippy::unwrap_used)]
+
+mod chat;
+mod embed;
+mod files;
+mod servers;
+mod template;
+
+use std::path::PathBuf;
+
+use libtest_mimic::{Arguments, Trial};
+use umc_model::{Choice, Delta, Finish, Message, Model, Options, Request, Result, Role};
+use umc_worker::Job;
+
+const SYSTEM: &str = "You are a careful assistant to a lawyer. You answer in plain words, and briefly.";
+
+fn main() -> std::io::Result<()> {
+    match umc_worker::Role::of_this_process() {
+        Some(umc_worker::Role::Chat) => return umc_engine::serve_chat(),
+        Some(umc_worker::Role::Embed) => return umc_engine::serve_embed(),
+        _ => {}
+    }
+    let trials = [chat::trials(), embed::trials(), files::trials(), servers::trials(), template::trials()];
+    // Each worker uses every core.
+    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
+    libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit()
+}
+
+fn trial<F: Fn() + Send + 'static>(test: F) -> Trial {
+    Trial::test(std::any::type_name::<F>().trim_start_matches("engine::"), move || {
+        test();
+        Ok(())
+    })
+}
+
+fn model_file(name: &str) -> PathBuf {
+    let folder = std::env::var_os("UMC_MODELS").expect("UMC_MODELS must name the folder of test models");
+    let path = PathBuf::from(folder).join(name);
+    assert!(path.is_file(), "{} is missing; run `cargo xtask test`", path.display());
+    path
+}
+
+fn chat_file() -> PathBuf {
+    model_file("SmolLM2-135M-Instruct-Q8_0.gguf")
+}
+
+fn embedder_file() -> PathBuf {
+    model_file("e5-small-v2-Q8_0.gguf")
+}
+
+/// Shared by the tests that don't look at the cache, so that the model is hashed once.
+fn options() -> Options {
+    Options {
+        system: SYSTEM,
+        cache: PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("engine"),
+        ..Options::default()
+    }
+}
+
+fn open(path: impl Into<PathBuf>, options: &Options) -> Result<Model> {
+    Model::open(&Choice::File { path: path.into() }, options, &Job::default())
+}
+
+fn conversation(question: &str) -> Vec<Message> {
+    vec![
+        Message::new(Role::System, format!("{SYSTEM}\n\nThe client is Quillon Ferries.")),
+        Message::new(Role::User, question),
+    ]
+}
+
+fn ask(
+    model: &mut Model,
+    messages: &[Message],
+    max_tokens: u32,
+    grammar: Option<&str>,
+) -> Result<(String, Finish)> {
+    let mut text = String::new();
+    let finish = model.reply(&Request { messages, max_tokens, grammar }, &Job::default(), &mut |delta| {
+        if let Delta::Text(more) = delta {
+            text.push_str(more);
+        }
+    })?;
+    Ok((text, finish))
+}
+
+/// Ends a worker that the test itself started.
+fn kill(worker: u32) {
+    use sysinfo::{Pid, ProcessesToUpdate, System};
+    let (mut system, worker) = (System::new().unwrap(), Pid::from_u32(worker));
+    system.refresh_processes(ProcessesToUpdate::Some(&[worker]), true);
+    assert!(system.process(worker).unwrap().kill());
+}

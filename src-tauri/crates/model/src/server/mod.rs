@@ -88,7 +88,7 @@ impl Server {
                 return Ok(response);
             }
             let wait = retry_after(&response).unwrap_or(self.timeouts.retry * (1 << retries));
-            let said = http::json_body(response, self.timeouts.probe).await;
+            let said = http::json_body(response, self.timeouts.probe).await.unwrap_or_default();
             let error = complaint::error(Some(status), &said, self.key.as_ref(), request.messages);
             let passing =
                 matches!(status.as_u16(), 408 | 409 | 429 | 500..) && !matches!(error, Error::Overflow);

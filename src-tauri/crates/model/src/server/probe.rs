@@ -1,6 +1,8 @@
 //! Asks a server on this computer how much it can read, and whether it passes prompts to another host.
 //! Only the model's name is sent. A server that knows none of these questions still works.
 
+use std::time::Duration;
+
 use reqwest::RequestBuilder;
 use serde_json::{Value, json};
 use umc_record::Place;
@@ -75,9 +77,9 @@ impl Server {
         }
     }
 
-    async fn ask(&self, request: RequestBuilder, patience: std::time::Duration) -> Result<Value> {
+    async fn ask(&self, request: RequestBuilder, patience: Duration) -> Result<Value> {
         let response = self.address.send(request.headers(self.headers.clone()), patience).await?;
-        Ok(http::json_body(response, self.timeouts.probe).await)
+        http::json_body(response, patience).await
     }
 }
 

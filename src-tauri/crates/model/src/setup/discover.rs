@@ -23,7 +23,7 @@ async fn models(api: Api, url: &str) -> Option<Vec<Choice>> {
         if api == Api::Ollama { ("/api/tags", "models", "name") } else { ("/v1/models", "data", "id") };
     let patience = Timeouts::default().probe;
     let response = address.send(address.client().ok()?.get(address.at(path)), patience).await.ok()?;
-    let listing = http::json_body(response, patience).await;
+    let listing = http::json_body(response, patience).await.ok()?;
     let choices = listing[list]
         .as_array()?
         .iter()

@@ -1,0 +1,238 @@
+//! What the model has read, and reading as little as possible to get from there to the next prompt.
+
+use std::num::NonZeroU32;
+use std::path::Path;
+
+use llama_cpp_2::context::LlamaContext;
+use llama_cpp_2::context::params::LlamaContextParams;
+use llama_cpp_2::llama_backend::LlamaBackend;
+use llama_cpp_2::llama_batch::LlamaBatch;
+use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::token::LlamaToken;
+use llama_cpp_2::vocab::LlamaVocab;
+use llama_cpp_2::{LlamaStateSeqFlags, SeqState};
+use umc_model::wire::{Answer, Failure};
+
+use crate::{Result, inbox, load};
+
+const LEAST_CONTEXT: u64 = 4096;
+const MOST_CONTEXT: u64 = 16_384;
+/// The context gets this fraction of the memory that the weights leave.
+const MEMORY_SHARE: u64 = 6;
+/// A stop is seen between batches, so a processor takes small ones.
+const CPU_BATCH: usize = 64;
+const GPU_BATCH: usize = 512;
+/// A template may write the end of a prompt differently once it is history, so a snapshot is taken before it.
+const UNSTABLE_TAIL: usize = 12;
+const MOST_SNAPSHOTS: usize = 4;
+
+pub(crate) struct Memory<'m> {
+    pub(crate) context: LlamaContext<'m>,
+    vocab: LlamaVocab<'m>,
+    batch: LlamaBatch<'static>,
+    batch_size: usize,
+    /// Exactly the tokens whose state the context holds.
+    held: Vec<LlamaToken>,
+    /// A restored state lacks what had left a sliding window, so it can't be cut below its length.
+    restored: usize,
+    /// A recurrent state can't be cut back, only put back: these are its copies, by length.
+    snapshots: Vec<(usize, SeqState)>,
+    recurrent: bool,
+}
+
+impl<'m> Memory<'m> {
+    pub(crate) fn new(backend: &LlamaBackend, model: &'m LlamaModel) -> Result<Self> {
+        let batch_size = if backend.supports_gpu_offload() { GPU_BATCH } else { CPU_BATCH };
+        let threads = load::cores() as i32;
+        let params = LlamaContextParams::default()
+            .with_n_ctx(NonZeroU32::new(context_that_fits(model)))
+            .with_n_batch(batch_size as u32)
+            .with_n_ubatch(batch_size as u32)
+            .with_n_threads(threads)
+            .with_n_threads_batch(threads)
+            .with_swa_full(true);
+        Ok(Self {
+            context: model.new_context(backend, params).map_err(|_| Failure::Memory)?,
+            vocab: model.vocab(),
+            batch: LlamaBatch::new(batch_size, 1),
+            batch_size,
+            held: Vec::new(),
+            restored: 0,
+            snapshots: Vec::new(),
+            recurrent: model.is_recurrent() || model.is_hybrid(),
+        })
+    }
+
+    /// The tokens that still fit.
+    pub(crate) fn room(&self) -> usize {
+        (self.context.n_ctx() as usize).saturating_sub(self.held.len())
+    }
+
+    /// Reads the beginning of a coming prompt. If that is held already, so is what follows it.
+    pub(crate) fn warm(&mut self, tokens: &[LlamaToken]) -> Result<()> {
+        self.fits(tokens.len())?;
+        if self.shared(tokens).1 < tokens.len() {
+            let new = self.rewind(tokens, 0);
+            self.read(new, false)?;
+            self.snapshot();
+        }
+        Ok(())
+    }
+
+    /// Gets ready to predict what follows `tokens`, with room for `spare` more. Gives the number that it read.
+    pub(crate) fn prepare(&mut self, tokens: &[LlamaToken], spare: usize) -> Result<usize> {
+        self.fits(tokens.len() + spare)?;
+        // The last token is always read, because reading it gives the prediction.
+        let (_, before) = tokens.split_last().ok_or(Failure::Template)?;
+        let count = self.rewind(before, spare + 1).len() + 1;
+        let new = &tokens[tokens.len() - count..];
+        let (body, tail) = new.split_at(if self.recurrent { count.saturating_sub(UNSTABLE_TAIL) } else { 0 });
+        self.read(body, false)?;
+        self.snapshot();
+        self.read(tail, true)?;
+        Ok(count)
+    }
+
+    /// Adds tokens, and with `predict` computes the odds of the next. What was read before a stop is kept.
+    pub(crate) fn read(&mut self, tokens: &[LlamaToken], predict: bool) -> Result<()> {
+        let (first, end) = (self.held.len(), self.held.len() + tokens.len());
+        for some in tokens.chunks(self.batch_size) {
+            inbox::check()?;
+            self.batch.clear();
+            for (at, &token) in (self.held.len()..).zip(some) {
+                self.batch
+                    .add(token, at as i32, &[0], predict && at + 1 == end)
+                    .map_err(|_| Failure::Memory)?;
+            }
+            if self.context.decode(&mut self.batch).is_err() {
+                self.clear();
+                return Err(Failure::Memory);
+            }
+            self.held.extend(some);
+            if tokens.len() > self.batch_size {
+                inbox::report(&Answer::Progress {
+                    done: (self.held.len() - first) as u64,
+                    total: tokens.len() as u64,
+                })?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the state to `path`, but only if it is that of `tokens` and nothing else.
+    pub(crate) fn save(&self, path: &Path, tokens: &[LlamaToken]) -> bool {
+        self.held == tokens && self.context.state_seq_save_file(path, 0, tokens).is_ok()
+    }
+
+    /// Takes the state of `tokens` from `path`, if that is what it holds.
+    pub(crate) fn restore(&mut self, path: &Path, tokens: &[LlamaToken]) -> bool {
+        let sound =
+            self.context.state_seq_load_file(path, 0, tokens.len()).is_ok_and(|(held, _)| held == tokens);
+        if sound {
+            (self.held, self.restored) = (tokens.to_vec(), tokens.len());
+            self.snapshot();
+        } else {
+            self.clear();
+        }
+        sound
+    }
+
+    fn fits(&self, tokens: usize) -> Result<()> {
+        if tokens > self.context.n_ctx() as usize { Err(Failure::Overflow) } else { Ok(()) }
+    }
+
+    /// Drops what doesn't lead to `wanted`, and gives the part of it that is still to be read.
+    fn rewind<'t>(&mut self, wanted: &'t [LlamaToken], spare: usize) -> &'t [LlamaToken] {
+        let (mut keep, covered) = self.shared(wanted);
+        if self.fits(keep + wanted.len() - covered + spare).is_err() {
+            keep = self.held.iter().zip(wanted).take_while(|(held, wanted)| held == wanted).count();
+        }
+        loop {
+            self.cut(keep);
+            // A snapshot may end in the middle of one of the wanted tokens.
+            let (kept, covered) = self.shared(wanted);
+            if kept == self.held.len() {
+                return &wanted[covered..];
+            }
+            keep = kept;
+        }
+    }
+
+    /// How many held tokens, and how many wanted ones, spell the same start. The two can differ, because a
+    /// model doesn't always write a word with the tokens that the tokeniser would choose.
+    fn shared(&self, wanted: &[LlamaToken]) -> (usize, usize) {
+        let (mut i, mut j) = (0, 0);
+        let mut shared = (0, 0);
+        let (mut ours, mut theirs) = (Vec::new(), Vec::new());
+        loop {
+            if ours == theirs {
+                let same = self.held[i..].iter().zip(&wanted[j..]).take_while(|(a, b)| a == b).count();
+                (i, j) = (i + same, j + same);
+                shared = (i, j);
+                ours.clear();
+                theirs.clear();
+            }
+            let (token, at, text) = if theirs.starts_with(&ours) {
+                (self.held.get(i), &mut i, &mut ours)
+            } else if ours.starts_with(&theirs) {
+                (wanted.get(j), &mut j, &mut theirs)
+            } else {
+                return shared;
+            };
+            // A control token has no text here, so it equals only itself.
+            let piece = token.map(|&token| self.vocab.token_to_piece(token, false, None));
+            let Some(piece) = piece.filter(|piece| !piece.is_empty()) else { return shared };
+            text.extend(piece);
+            *at += 1;
+        }
+    }
+
+    /// Keeps at most the first `keep` tokens.
+    fn cut(&mut self, mut keep: usize) {
+        if keep == self.held.len() {
+            return;
+        }
+        self.snapshots.retain(|(length, _)| *length <= keep);
+        let mut sound = keep >= self.restored;
+        if self.recurrent {
+            let snapshot = self.snapshots.last();
+            sound &= snapshot.is_some_and(|(_, state)| self.context.state_seq_set(state, 0).is_ok());
+            keep = snapshot.map_or(0, |(length, _)| *length);
+        }
+        if sound && self.context.clear_kv_cache_seq(Some(0), Some(keep as u32), None).unwrap_or(false) {
+            self.held.truncate(keep);
+        } else {
+            self.clear();
+        }
+    }
+
+    fn clear(&mut self) {
+        self.context.clear_kv_cache();
+        self.held.clear();
+        self.snapshots.clear();
+        self.restored = 0;
+    }
+
+    fn snapshot(&mut self) {
+        if self.recurrent
+            && self.held.len() > self.snapshots.last().map_or(0, |(length, _)| *length)
+            && let Ok(state) = self.context.state_seq_get(0, LlamaStateSeqFlags::PARTIAL_ONLY)
+        {
+            // The first two are the shared start and this client's, which stay useful the longest.
+            if self.snapshots.len() == MOST_SNAPSHOTS {
+                self.snapshots.remove(2);
+            }
+            self.snapshots.push((self.held.len(), state));
+        }
+    }
+}
+
+fn context_that_fits(model: &LlamaModel) -> u32 {
+    let head = load::setting(model, "attention.key_length").and_then(|length| length.parse().ok());
+    let head: u64 = head.unwrap_or(model.n_embd() as u64 / u64::from(model.n_head().max(1)));
+    // A key and a value, of two bytes a number, for each head of each layer.
+    let bytes_a_token = 4 * head * u64::from(model.n_head_kv()) * u64::from(model.n_layer());
+    let budget = umc_model::total_memory().saturating_sub(model.size()) / MEMORY_SHARE;
+    let tokens = (budget / bytes_a_token.max(1)).clamp(LEAST_CONTEXT, MOST_CONTEXT) / 1024 * 1024;
+    (tokens as u32).min(model.n_ctx_train())
+}
