@@ -1,1 +1,87 @@
-fn main() {}
+//! `umc`: UMC Vault at the command line. Each subcommand reads its arguments, calls a use case, and prints.
+
+mod args;
+mod chat;
+mod console;
+mod home;
+mod memory;
+mod model;
+mod record;
+mod session;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+use umc_core::{App, Error, Places, Result};
+use umc_worker::Role;
+
+use crate::args::{Cli, Command};
+use crate::console::Console;
+
+/// Whether all of the work was done. Part of a batch may be refused without an error.
+type Done = Result<bool>;
+
+fn run(command: Command, console: &Console) -> Done {
+    let app = App::under_system_policy(Places::find(console.options.home.clone())?);
+    if matches!(command, Command::Recall(_)) {
+        app.prepare_search();
+    }
+    let unlocked = || console.unlock(&app).map(|()| &app);
+    match command {
+        Command::Init => home::init(&app, console),
+        Command::Passphrase(change) => home::passphrase(&app, console, &change),
+        Command::Keyring { state } => {
+            unlocked()?.set_keyring(state.is_on(), console).and_then(|()| console.done())
+        }
+        Command::Settings(settings) => home::settings(unlocked()?, console, settings),
+        Command::Check => home::check(unlocked()?, console),
+        Command::Backup { file } => home::backup(unlocked()?, console, &file),
+        Command::Restore { file, recovery_key_file } => {
+            home::restore(&app, console, &file, recovery_key_file)
+        }
+        Command::Session(command) => session::run(unlocked()?, console, command),
+        Command::Agenda { out, with_names } => session::agenda(unlocked()?, console, out, with_names),
+        Command::Chat { id, model } => chat::chat(unlocked()?, console, &id, model),
+        Command::Review { id, file, dry_run } => chat::review(unlocked()?, console, &id, &file, dry_run),
+        Command::Briefing { id, message } => chat::briefing(unlocked()?, console, &id, message),
+        Command::Reset { id } => chat::reset(unlocked()?, console, &id),
+        Command::Note(command) => memory::note(unlocked()?, console, command),
+        Command::Preference(command) => memory::preference(unlocked()?, console, command),
+        Command::Doc(command) => memory::document(unlocked()?, console, command),
+        Command::Recall(recall) => memory::recall(unlocked()?, console, recall),
+        Command::Diff { id, from, to } => memory::diff(unlocked()?, console, &id, from, to),
+        Command::Log { id, limit } => record::log(unlocked()?, console, &id, limit),
+        Command::Export(export) => record::export(unlocked()?, console, export),
+        Command::Receipt { id, out } => unlocked()?.save_receipt(&id, &out).and_then(|()| console.done()),
+        Command::Verify(verify) => record::verify(console, verify),
+        Command::Model(command) => model::run(unlocked()?, console, command),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "umc", &mut script);
+            console.write(&String::from_utf8_lossy(&script)).map(|()| true)
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let outcome = umc_worker::forbid_core_dumps().map_err(Error::from).and_then(|()| {
+        match Role::of_this_process() {
+            Some(Role::Chat) => umc_engine::serve_chat()?,
+            Some(Role::Embed) => umc_engine::serve_embed()?,
+            Some(Role::Documents) => umc_documents::serve()?,
+            None => {
+                let Cli { options, command } = Cli::parse();
+                return run(command, &Console::new(options));
+            }
+        }
+        Ok(true)
+    });
+    match outcome {
+        Ok(true) => return ExitCode::SUCCESS,
+        // Whoever read the output has seen enough.
+        Err(Error::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
+        Err(error) => console::complain(&error),
+        Ok(false) => {}
+    }
+    ExitCode::FAILURE
+}

@@ -1,1 +1,67 @@
-//! The use cases, shared by the window and the command line.
+//! The use cases, each written once as a method of [`App`]. The window and `umc` only read arguments,
+//! put [`Question`]s to the user, and show results.
+
+mod access;
+mod agenda;
+mod anchors;
+mod app;
+mod backup;
+mod bridge;
+mod briefing;
+mod chat;
+mod consent;
+mod conversation;
+mod documents;
+mod engagements;
+mod error;
+mod export;
+mod import;
+mod log;
+mod models;
+mod notes;
+mod overview;
+mod places;
+mod policy;
+mod preferences;
+mod proposal;
+mod question;
+mod removal;
+mod review;
+mod sample;
+mod screening;
+mod search;
+mod seat;
+mod session;
+mod trial;
+mod turn;
+pub mod view;
+
+pub use access::{Key, make_recovery_key};
+pub use app::App;
+pub use backup::backup_name;
+pub use error::{Error, Result, sentence};
+pub use export::{bundle_name, save_text, verify};
+pub use places::Places;
+pub use policy::{POLICY_FILE, Policy};
+pub use question::{Answer, Ask, Line, Need, Question};
+pub use screening::{MAX_MESSAGE_CHARS, MAX_NOTE_CHARS};
+pub use umc_protocol::text::printable;
+pub use umc_worker::Job;
+
+/// "1 note", "2 notes".
+pub(crate) fn count(number: usize, one: &str) -> String {
+    match (number, one.strip_suffix('y')) {
+        (1, _) => format!("1 {one}"),
+        (_, Some(stem)) => format!("{number} {stem}ies"),
+        (_, None) => format!("{number} {one}s"),
+    }
+}
+
+/// The date on the user's own calendar.
+pub(crate) fn day_of(time: jiff::Timestamp) -> jiff::civil::Date {
+    time.to_zoned_datetime(jiff::tz::TimeZone::system()).date()
+}
+
+pub(crate) fn today() -> jiff::civil::Date {
+    day_of(jiff::Timestamp::now())
+}

@@ -1,1 +1,4 @@
-//! Tests of the core crate.
+//! The use cases, against real vaults and a scripted model.
+#![allow(clippy::unwrap_used)]
+
+mod bindings;

@@ -3,6 +3,7 @@
 
 mod terms;
 
+use std::borrow::Cow;
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
@@ -133,6 +134,16 @@ pub fn echoes(proposal: &str, source: &str) -> bool {
     lifted > 0 && lifted * 5 >= (proposal.len() - 1) * 3
 }
 
+static WAS: LazyLock<Regex> = LazyLock::new(|| {
+    let cue = r"(?i-u:was|were|previously|formerly|originally|instead of|(?:changed|moved|up|down) from)";
+    pattern(&format!(r"[(\[]{cue}:? ([^()\[\]]*)[)\]]|[,;] (?:previously|formerly|instead of) ([^,;]*)$"))
+});
+
+/// A fact without its "(was …)".
+pub fn without_was(fact: &str) -> Cow<'_, str> {
+    WAS.replace_all(fact, " ")
+}
+
 /// What a fact says now, and what its "(was …)" says.
 pub(crate) struct Claim {
     now: Vec<Term>,
@@ -141,16 +152,9 @@ pub(crate) struct Claim {
 
 impl Claim {
     pub(crate) fn of(fact: &str) -> Option<Self> {
-        static WAS: LazyLock<Regex> = LazyLock::new(|| {
-            let cue =
-                r"(?i-u:was|were|previously|formerly|originally|instead of|(?:changed|moved|up|down) from)";
-            pattern(&format!(
-                r"[(\[]{cue}:? ([^()\[\]]*)[)\]]|[,;] (?:previously|formerly|instead of) ([^,;]*)$"
-            ))
-        });
         (fact.len() <= MAX_FACT_BYTES).then(|| {
             let old = WAS.captures_iter(fact).flat_map(|found| terms(found.extract::<1>().1[0]));
-            let now = terms(&WAS.replace_all(fact, " "));
+            let now = terms(&without_was(fact));
             Self { now: in_order(now.iter().collect()).into_iter().cloned().collect(), was: old.collect() }
         })
     }

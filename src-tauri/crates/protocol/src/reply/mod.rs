@@ -87,6 +87,11 @@ pub fn parse(reply: &str, session_id: &str) -> Reply {
     out
 }
 
+/// A reply with its events, but without its reasoning or the context that it echoes.
+pub fn verbatim(reply: &str) -> Option<String> {
+    Some(answer::read(reply, false)).filter(|answer| answer.quoted_from.is_none()).map(|answer| answer.text)
+}
+
 /// Reads the start of a reply. It holds back whatever may yet turn out to be an event.
 pub fn preview(partial: &str) -> Preview {
     let answer = answer::read(&partial[..partial.floor_char_boundary(MAX_REPLY_BYTES)], true);

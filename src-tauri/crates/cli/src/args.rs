@@ -1,0 +1,424 @@
+//! The command line's grammar, which is also its help.
+
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum};
+use jiff::civil::Date;
+use umc_core::view::{Api, EntryNo, Kind, Scope};
+
+/// Work with a language model for many clients, each in an encrypted vault.
+///
+/// Exit status: 0 done, 1 refused or failed, 2 wrong usage. UMC_MODELS names a folder of GGUF files.
+#[derive(Parser)]
+#[command(name = "umc", version)]
+pub struct Cli {
+    #[command(flatten)]
+    pub options: Options,
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Options for every command")]
+pub struct Options {
+    /// The folder of the vaults
+    #[arg(long, global = true, env = "UMC_HOME", value_name = "DIR")]
+    pub home: Option<PathBuf>,
+    /// Read the passphrase from this file's first line, and don't prompt
+    #[arg(long, global = true, env = "UMC_PASSPHRASE_FILE", value_name = "FILE")]
+    pub passphrase_file: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+    /// Confirm your own act (add, import, erase, export, destroy). It never approves a model's proposal
+    #[arg(long, global = true)]
+    pub yes: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Create the home, and print its recovery key
+    Init,
+    /// Open, list and govern engagements
+    #[command(subcommand)]
+    Session(Session),
+    /// Talk with a model, a message a line
+    ///
+    /// [RESET] clears working memory and temporary notes. /off goes off the record, and /on back.
+    /// /review asks about the proposals that wait. /remember N takes up suggestion N.
+    Chat {
+        id: String,
+        #[command(flatten)]
+        model: Pick,
+    },
+    /// Take a file as a model's reply, and ask about what it proposes
+    Review {
+        id: String,
+        /// The reply, or - for standard input
+        file: PathBuf,
+        /// Only say what it proposes
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// Print the protocol and the session's context, to paste into a chat site
+    Briefing { id: String, message: Option<String> },
+    /// Add, import, list, forget and erase notes and anchors
+    #[command(subcommand)]
+    Note(Note),
+    /// Your own house style, which every session reads
+    #[command(subcommand)]
+    Preference(Preference),
+    /// Add, list, read and remove a client's documents
+    #[command(subcommand)]
+    Doc(Doc),
+    /// Find what memory holds on a topic
+    Recall(Recall),
+    /// Show how the anchors changed
+    Diff {
+        id: String,
+        /// A date (from its start), an RFC 3339 time, or an entry number (just after that entry)
+        #[arg(long, value_name = "WHEN")]
+        from: Option<String>,
+        /// Likewise; a date counts to its end
+        #[arg(long, value_name = "WHEN")]
+        to: Option<String>,
+    },
+    /// Drop the temporary notes, and list what is kept
+    Reset { id: String },
+    /// List the deadlines of all open engagements
+    Agenda {
+        /// Write them as iCalendar
+        #[arg(long, value_name = "FILE.ics")]
+        out: Option<PathBuf>,
+        /// Put clients' names and the wording in that file
+        #[arg(long, requires = "out")]
+        with_names: bool,
+    },
+    /// Show the record in plain words
+    Log {
+        id: String,
+        /// How many of the latest entries
+        #[arg(long, default_value_t = 100)]
+        limit: u32,
+    },
+    /// Write a signed bundle for an examiner
+    Export(Export),
+    /// Write a signed checkpoint, free of content, to send to someone
+    Receipt {
+        id: String,
+        #[arg(long, value_name = "FILE")]
+        out: PathBuf,
+    },
+    /// Check a bundle, receipt, certificate or index. It needs no vault
+    Verify(Verify),
+    /// Check every vault against its log and its checkpoint
+    Check,
+    /// Write one encrypted file of everything
+    Backup { file: PathBuf },
+    /// Fill an empty home from a backup, or add the sessions that it lacks
+    Restore {
+        file: PathBuf,
+        /// Open the backup with the recovery key. In an empty home, the passphrase given becomes the new one
+        #[arg(long, value_name = "FILE")]
+        recovery_key_file: Option<PathBuf>,
+    },
+    /// Change the passphrase
+    Passphrase(Passphrase),
+    /// Let the system's keyring unlock the home, or stop it
+    Keyring { state: Switch },
+    /// Show or change your name on reports, and the folder of daily backups
+    Settings(Settings),
+    /// Choose, download and test a model
+    #[command(subcommand)]
+    Model(Model),
+    /// Print completions for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum Switch {
+    On,
+    Off,
+}
+
+impl Switch {
+    pub fn is_on(self) -> bool {
+        matches!(self, Self::On)
+    }
+}
+
+#[derive(Subcommand)]
+pub enum Session {
+    /// Open an engagement
+    New {
+        id: String,
+        #[arg(long, value_name = "NAME")]
+        client: String,
+        /// The engagement's name for people [default: the id]
+        #[arg(long)]
+        title: Option<String>,
+        /// Keep conversations in the record
+        #[arg(long)]
+        keep_transcripts: bool,
+        /// Allow case and health details in notes
+        #[arg(long)]
+        allow_sensitive: bool,
+        /// Allow no erasing until this day has passed
+        #[arg(long, value_name = "DATE")]
+        retain_until: Option<Date>,
+    },
+    /// List the engagements, most recently used first
+    List,
+    /// Change an engagement's names or rules
+    Set(SessionSet),
+    /// Place a legal hold, which blocks erasing and destroying
+    Hold(Target),
+    /// Release a legal hold
+    Release(Target),
+    /// Drop the temporary notes and archive project memory
+    Close { id: String },
+    /// Bring project memory back
+    Reopen { id: String },
+    /// Go on from a vault that is read-only because it is an older or different copy
+    Accept { id: String },
+    /// Delete the key and the vault for good, and print a signed certificate
+    Destroy { id: String },
+    /// Print the certificates of destroyed engagements
+    Certificates,
+}
+
+#[derive(Args)]
+#[group(required = true, multiple = false)]
+pub struct Target {
+    pub id: Option<String>,
+    /// Every engagement
+    #[arg(long)]
+    pub all: bool,
+}
+
+#[derive(Args)]
+pub struct SessionSet {
+    pub id: String,
+    #[arg(long, value_name = "NAME")]
+    pub client: Option<String>,
+    #[arg(long)]
+    pub title: Option<String>,
+    /// Keep conversations in the record
+    #[arg(long)]
+    pub transcripts: Option<Switch>,
+    /// Allow case and health details in notes
+    #[arg(long)]
+    pub sensitive: Option<Switch>,
+    #[arg(long, value_name = "DATE")]
+    pub retain_until: Option<Date>,
+    #[arg(long, conflicts_with = "retain_until")]
+    pub no_retention: bool,
+    /// Allow sending to a model on this host
+    #[arg(long, value_name = "HOST")]
+    pub allow_host: Option<String>,
+    #[arg(long, value_name = "HOST")]
+    pub forbid_host: Option<String>,
+}
+
+#[derive(Subcommand)]
+pub enum Note {
+    /// Store a note in your own words
+    Add {
+        id: String,
+        /// The note, or - for standard input
+        #[arg(allow_hyphen_values = true)]
+        text: String,
+        /// temporary, project or permanent [default: project, or that of the note it replaces]
+        #[arg(long)]
+        scope: Option<Scope>,
+        /// Make it an anchor, which every prompt holds
+        #[arg(long)]
+        anchor: bool,
+        /// The note or anchor that it supersedes
+        #[arg(long, value_name = "N")]
+        replaces: Option<EntryNo>,
+        /// Why it matters
+        #[arg(long)]
+        reason: Option<String>,
+    },
+    /// Store the rows of a CSV, XLSX or JSON Lines file with `fact` and optional `scope`, `reason` and `date`
+    Import {
+        id: String,
+        file: PathBuf,
+        /// Only say what would be stored
+        #[arg(long)]
+        dry_run: bool,
+    },
+    /// List current memory, oldest first
+    List { id: String },
+    /// Stop an entry from being recalled. It stays in the record
+    Forget {
+        id: String,
+        n: EntryNo,
+        /// It was filed under the wrong client: withhold it from exports too
+        #[arg(long)]
+        misfiled: bool,
+    },
+    /// Destroy an entry's text for good, with the entries that quote it
+    Erase { id: String, n: EntryNo },
+}
+
+#[derive(Subcommand)]
+pub enum Preference {
+    /// Store a preference. It can't name a client
+    Add { text: String },
+    /// List them
+    List,
+    /// Erase one
+    Remove { n: EntryNo },
+}
+
+#[derive(Subcommand)]
+pub enum Doc {
+    /// Store PDF, DOCX, PPTX, XLSX, CSV, EML, MSG, HTML, Markdown or text files
+    Add {
+        id: String,
+        #[arg(required = true)]
+        files: Vec<PathBuf>,
+    },
+    /// List them
+    List { id: String },
+    /// Print a document's text, as a model would get it
+    Text { id: String, name: String },
+    /// Erase a document for good
+    Remove { id: String, name: String },
+}
+
+#[derive(Args)]
+pub struct Recall {
+    pub id: String,
+    #[arg(required_unless_present = "topics", conflicts_with = "topics")]
+    pub topic: Option<String>,
+    /// A file of topics, one a line
+    #[arg(long, value_name = "FILE")]
+    pub topics: Option<PathBuf>,
+    /// The most hits for each topic
+    #[arg(long, value_name = "K", default_value_t = 10)]
+    pub limit: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum Extra {
+    Transcripts,
+    Documents,
+}
+
+#[derive(Args)]
+pub struct Export {
+    #[command(flatten)]
+    pub target: Target,
+    /// The bundle; with --all, a folder for the bundles and their index
+    #[arg(long, value_name = "FILE.zip")]
+    pub out: PathBuf,
+    /// The first day, in UTC
+    #[arg(long, value_name = "DATE")]
+    pub from: Option<Date>,
+    /// The last day, in UTC
+    #[arg(long, value_name = "DATE")]
+    pub to: Option<Date>,
+    /// Include what is withheld by default
+    #[arg(long, value_delimiter = ',')]
+    pub with: Vec<Extra>,
+    /// Only these kinds of entry, such as note,anchor,state
+    #[arg(long, value_delimiter = ',', value_parser = kind)]
+    pub kinds: Option<Vec<Kind>>,
+    /// Withhold one entry for a stated reason
+    #[arg(long, value_name = "N=REASON", value_parser = withheld, conflicts_with = "all")]
+    pub withhold: Vec<(EntryNo, String)>,
+    /// Encrypt the bundle with age, to the passphrase in this file
+    #[arg(long, value_name = "FILE", conflicts_with = "all")]
+    pub bundle_passphrase_file: Option<PathBuf>,
+    /// Only say what would be disclosed
+    #[arg(long, conflicts_with = "all")]
+    pub dry_run: bool,
+}
+
+fn kind(name: &str) -> serde_json::Result<Kind> {
+    serde_json::from_value(name.into())
+}
+
+fn withheld(value: &str) -> Result<(EntryNo, String), &'static str> {
+    let (entry, reason) = value.split_once('=').ok_or("write it as 12=Privileged")?;
+    Ok((entry.parse().map_err(|_| "it must begin with an entry number")?, reason.to_owned()))
+}
+
+#[derive(Args)]
+pub struct Verify {
+    pub file: PathBuf,
+    /// An earlier bundle or receipt that this one must extend
+    #[arg(long, value_name = "OLDER")]
+    pub extends: Option<PathBuf>,
+    /// The key that must have signed it
+    #[arg(long, value_name = "FINGERPRINT")]
+    pub signer: Option<String>,
+    /// The passphrase of an encrypted bundle; otherwise it prompts
+    #[arg(long, value_name = "FILE")]
+    pub bundle_passphrase_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Passphrase {
+    /// Read the new passphrase from this file, and don't prompt
+    #[arg(long, value_name = "FILE")]
+    pub new_passphrase_file: Option<PathBuf>,
+    /// For a forgotten passphrase
+    #[arg(long, value_name = "FILE")]
+    pub recovery_key_file: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Settings {
+    /// Who prepares the reports
+    #[arg(long)]
+    pub name: Option<String>,
+    /// Where the window makes a backup each day
+    #[arg(long, value_name = "DIR")]
+    pub backup_folder: Option<PathBuf>,
+}
+
+#[derive(Args)]
+pub struct Pick {
+    /// A GGUF file, or with --endpoint the model's name there
+    #[arg(long, value_name = "FILE.gguf|NAME")]
+    pub model: Option<String>,
+    /// A server's address. For openai it ends in /v1
+    #[arg(long, value_name = "URL", requires = "model")]
+    pub endpoint: Option<String>,
+    /// openai, ollama or anthropic [default: openai]
+    #[arg(long, requires = "endpoint")]
+    pub api: Option<Api>,
+}
+
+#[derive(Subcommand)]
+pub enum Model {
+    /// Show the model in use, the files that are here, and what can be downloaded
+    List,
+    /// Make a model the one that the window and `chat` use
+    Use {
+        #[command(flatten)]
+        model: Pick,
+        /// Store the API key in this file for that endpoint
+        #[arg(long, value_name = "FILE", requires = "endpoint")]
+        key_file: Option<PathBuf>,
+        /// Work through a chat site, by copying and pasting
+        #[arg(long, conflicts_with_all = ["model", "notes_only"])]
+        clipboard: bool,
+        /// Work without a model
+        #[arg(long, conflicts_with = "model", required_unless_present_any = ["model", "clipboard"])]
+        notes_only: bool,
+    },
+    /// Look for Ollama and LM Studio on this computer
+    Find,
+    /// Download a recommended model, and use it
+    Download { name: String },
+    /// Run a few invented turns, and report the speed and how well the protocol is followed
+    Test {
+        #[command(flatten)]
+        model: Pick,
+    },
+}

@@ -1,0 +1,203 @@
+//! `umc chat`, `review`, `briefing` and `reset`.
+
+use std::io::{BufRead, IsTerminal, Read, stdin};
+use std::path::Path;
+
+use serde_json::{Value, json};
+use umc_core::view::{Card, CardStatus, Code, Exchange, Input, Overview, Streaming};
+use umc_core::{App, Error, Job, MAX_MESSAGE_CHARS, Result};
+
+use crate::Done;
+use crate::args::Pick;
+use crate::console::{Console, complain, read_text, tell};
+
+fn proposal(card: &Card) -> Value {
+    match &card.input {
+        Input::State(state) => {
+            json!({ "kind": "state", "text": state.summary, "scope": "project", "state": state })
+        }
+        Input::Note(note) => {
+            let kind = match (note.anchor, card.update || note.replaces.is_some()) {
+                (true, true) => "anchor_update",
+                (true, false) => "anchor",
+                (false, _) => "note",
+            };
+            json!({ "kind": kind, "text": note.text, "scope": note.scope, "replaces": note.replaces, "flags": card.flags })
+        }
+    }
+}
+
+fn refusals(exchange: &Exchange) -> impl Iterator<Item = &String> {
+    let by_guard = exchange.cards.iter().filter_map(|card| match &card.status {
+        CardStatus::Refused { why, .. } => Some(why),
+        _ => None,
+    });
+    exchange.refused.iter().chain(by_guard)
+}
+
+fn as_json(exchange: &Exchange) -> Value {
+    let with = |status| exchange.cards.iter().filter(move |card| card.status == status);
+    json!({
+        "proposals": with(CardStatus::Waiting).map(proposal).collect::<Vec<_>>(),
+        "suggestions": with(CardStatus::Suggested).map(Card::text).collect::<Vec<_>>(),
+        "requests": exchange.requests,
+        "refused": refusals(exchange).map(|why| json!({ "why": why })).collect::<Vec<_>>(),
+        "notices": exchange.notices,
+        "off_record": exchange.off_record,
+    })
+}
+
+/// What the app has to say under a reply.
+fn remarks(exchange: &Exchange) -> Vec<String> {
+    let cards = exchange.cards.iter().filter_map(|card| match card.status {
+        CardStatus::Waiting => Some(format!("Proposed: {}", card.text())),
+        CardStatus::Suggested => Some(format!("Remember this? /remember {}: {}", card.id, card.text())),
+        _ => None,
+    });
+    let requests = exchange.requests.iter().map(|topic| format!("Asked for context: {topic}"));
+    let refusals = refusals(exchange).map(|why| format!("Refused: {why}"));
+    exchange
+        .notices
+        .iter()
+        .cloned()
+        .chain(requests)
+        .chain(refusals)
+        .chain(cards)
+        .map(|it| format!("* {it}"))
+        .collect()
+}
+
+/// The reply, which for a reset is the app's own.
+fn reply(exchange: &Exchange) -> String {
+    match exchange.kept.as_deref() {
+        None => exchange.prose.clone(),
+        Some([]) => "Working memory and temporary notes are cleared. Nothing else is stored.".into(),
+        Some(kept) => {
+            format!("Working memory and temporary notes are cleared. Still kept:\n- {}", kept.join("\n- "))
+        }
+    }
+}
+
+fn restatement(overview: &Overview) -> String {
+    let profile = &overview.session.profile;
+    let mut lines = vec![format!("{}: {}", profile.client, profile.title)];
+    lines.extend(overview.anchors.iter().map(|anchor| format!("Anchor: {}", anchor.text)));
+    if let Some(state) = overview.state.as_ref().map(|stored| &stored.state) {
+        lines.push(format!("Where things stand: {}", state.summary));
+        lines.extend(state.next_steps.iter().map(|step| format!("Next: {step}")));
+        lines.extend(state.blockers.iter().map(|blocker| format!("Blocker: {blocker}")));
+        lines.extend(state.deadline.iter().map(|deadline| format!("Deadline: {deadline}")));
+    }
+    lines.join("\n")
+}
+
+fn turn(app: &App, console: &Console, id: &str, message: &str) -> Result<()> {
+    // A terminal can't take text back, so a reply that changes its start is printed anew.
+    let (mut printed, live) = (String::new(), !console.options.json && std::io::stdout().is_terminal());
+    let mut print = |prose: &str| {
+        let _ =
+            console.write(&prose.strip_prefix(&printed).map_or_else(|| format!("\n{prose}"), str::to_owned));
+        printed = prose.to_owned();
+    };
+    let mut units = Vec::new();
+    let mut show = |update: Streaming| {
+        if live {
+            units.truncate(update.keep as usize);
+            units.extend(update.more.encode_utf16());
+            print(String::from_utf16_lossy(&units).trim_end());
+        }
+    };
+    let exchange = app.send(id, Some(message), console, &Job::default(), &mut show)?;
+    if !console.options.json {
+        print(&(reply(&exchange) + "\n"));
+    }
+    let mut line = as_json(&exchange);
+    line["reply"] = reply(&exchange).into();
+    console.show(line, |_| remarks(&exchange))?;
+    if exchange.cards.iter().any(|card| card.status == CardStatus::Waiting) {
+        app.review(id, console)
+    } else {
+        Ok(())
+    }
+}
+
+fn obey(app: &App, console: &Console, id: &str, line: &str) -> Result<()> {
+    match (line, line.strip_prefix("/remember ").and_then(|card| card.trim().parse().ok())) {
+        ("", _) => Ok(()),
+        ("/off", _) => {
+            app.set_off_record(id, true).map(|()| tell("Off the record: nothing is stored until /on."))
+        }
+        ("/on", _) => app.set_off_record(id, false).map(|()| tell("Back on the record.")),
+        ("/review", _) => app.review(id, console),
+        (_, Some(card)) => app.save_card(id, card, None, console),
+        _ => turn(app, console, id, line),
+    }
+}
+
+/// The next line of input. One past the limit is cut there, for the use case to refuse.
+fn next_line() -> Result<Option<String>> {
+    let (mut input, mut line) = (stdin().lock(), Vec::new());
+    let limit = 4 * MAX_MESSAGE_CHARS + 4;
+    if (&mut input).take(limit as u64).read_until(b'\n', &mut line)? == limit && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok((!line.is_empty()).then(|| umc_documents::decode(&line)))
+}
+
+/// Ends the conversation, which writes its last turn where transcripts are kept.
+fn end(app: &App, console: &Console, id: &str) -> Result<()> {
+    if app.overview(id)?.session.waiting > 0 {
+        tell("The proposals that had no yes at a terminal were not stored.");
+    }
+    app.quit(console)
+}
+
+pub fn chat(app: &App, console: &Console, id: &str, model: Pick) -> Done {
+    crate::model::borrow(app, model)?;
+    let restatement = restatement(&app.enter(id)?);
+    if console.options.json {
+        tell(&restatement)
+    } else {
+        console.write(&(restatement + "\n"))?
+    }
+    let mut all_answered = true;
+    loop {
+        if stdin().is_terminal() {
+            eprint!("\n{}> ", if app.chat(id)?.off_record { "(off the record) " } else { "" });
+        }
+        let Some(line) = next_line()? else { break };
+        match obey(app, console, id, line.trim()) {
+            Err(Error::Io(error)) => return app.quit(console).and(Err(error.into())),
+            Err(error) if error.code() != Code::Cancelled => {
+                all_answered = false;
+                complain(&error);
+                console.show(json!({ "reply": "", "error": error.sentence() }), |_| [])?;
+            }
+            _ => {}
+        }
+    }
+    end(app, console, id).map(|()| all_answered)
+}
+
+pub fn review(app: &App, console: &Console, id: &str, file: &Path, dry_run: bool) -> Done {
+    let text = read_text(file)?;
+    let exchange = if dry_run { app.preview_reply(id, &text)? } else { app.paste_reply(id, &text, console)? };
+    let mut result = as_json(&exchange);
+    result["prose"] = exchange.prose.as_str().into();
+    console.show(result, |_| [exchange.prose.clone()].into_iter().chain(remarks(&exchange)))?;
+    if !dry_run {
+        app.review(id, console)?;
+        end(app, console, id)?;
+    }
+    Ok(true)
+}
+
+pub fn briefing(app: &App, console: &Console, id: &str, message: Option<String>) -> Done {
+    let text = app.briefing(id, &message.unwrap_or_default(), console)?;
+    console.show(json!({ "briefing": text }), |_| [text.clone()])
+}
+
+pub fn reset(app: &App, console: &Console, id: &str) -> Done {
+    let exchange = app.reset(id)?;
+    console.show(json!({ "kept": exchange.kept }), |_| [reply(&exchange)])
+}

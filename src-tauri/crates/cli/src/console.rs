@@ -1,0 +1,180 @@
+//! The terminal: questions, passphrases, progress and output. Whatever is printed is only ever text.
+
+use std::io::{IsTerminal, Read, Write, stderr, stdin, stdout};
+use std::path::Path;
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use serde::Serialize;
+use umc_core::view::{Phase, Via};
+use umc_core::{Answer, App, Ask, Error, Job, Key, Line, Need, Question, Result, printable};
+use zeroize::Zeroizing;
+
+use crate::Done;
+use crate::args::Options;
+
+/// For a reply, a list of topics or a passphrase. The use cases have lower limits of their own.
+const MAX_TEXT_BYTES: usize = 16 << 20;
+
+pub struct Console {
+    pub options: Options,
+    bars: MultiProgress,
+}
+
+/// Tells the user something that isn't the command's result.
+pub fn tell(text: &str) {
+    let _ = writeln!(stderr(), "{}", printable(text));
+}
+
+pub fn complain(error: &Error) {
+    tell(&format!("umc: {error}"));
+    if let Error::Secret { offer: Some(offer), .. } = error {
+        tell(&format!("Without the value, it reads: {offer}"));
+    }
+}
+
+/// A file's text, or standard input's for `-`.
+pub fn read_text(path: &Path) -> Result<Zeroizing<String>> {
+    let mut bytes = Zeroizing::new(Vec::new());
+    let mut read = |from: &mut dyn Read| from.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes);
+    let read = if path == "-" {
+        read(&mut stdin())
+    } else {
+        std::fs::File::open(path).and_then(|mut it| read(&mut it))
+    };
+    if read.map_err(|error| Error::from(error).at(path))? > MAX_TEXT_BYTES {
+        return Err(Error::TooLong { what: "text", limit: MAX_TEXT_BYTES });
+    }
+    Ok(Zeroizing::new(umc_documents::decode(&bytes)))
+}
+
+/// A secret from a file's first line, or else from the keyboard.
+pub fn secret(file: Option<&Path>, prompt: &str) -> Result<Zeroizing<String>> {
+    match file {
+        Some(file) => Ok(Zeroizing::new(read_text(file)?.lines().next().unwrap_or_default().to_owned())),
+        None => rpassword::prompt_password(format!("{prompt}: "))
+            .map(Zeroizing::new)
+            .map_err(|_| Error::NoPassphrase),
+    }
+}
+
+/// The same, typed twice.
+pub fn new_secret(file: Option<&Path>, prompt: &str) -> Result<Zeroizing<String>> {
+    let first = secret(file, prompt)?;
+    if file.is_none() && secret(None, "Once more")? != first { Err(Error::Mistyped) } else { Ok(first) }
+}
+
+impl Console {
+    pub fn new(options: Options) -> Self {
+        Self { options, bars: MultiProgress::new() }
+    }
+
+    pub fn passphrase(&self) -> Result<Zeroizing<String>> {
+        secret(self.options.passphrase_file.as_deref(), "Passphrase")
+    }
+
+    /// Unlocks with the passphrase file, else the keyring, else a prompt.
+    pub fn unlock(&self, app: &App) -> Result<()> {
+        let status = app.status();
+        if status.phase == Phase::Fresh {
+            return Err(Error::NoHome(status.home));
+        }
+        let by_keyring = (status.keyring && self.options.passphrase_file.is_none()).then(|| app.unlock(None));
+        let repairs = match by_keyring {
+            Some(Ok(repairs)) => repairs,
+            _ => app.unlock(Some(Key::new(&self.passphrase()?, None)))?,
+        };
+        repairs.iter().for_each(|repair| tell(repair));
+        Ok(())
+    }
+
+    /// Writes text as it is, but for what would steer the terminal.
+    pub fn write(&self, text: &str) -> Result<()> {
+        let mut out = stdout().lock();
+        out.write_all(printable(text).as_bytes())?;
+        Ok(out.flush()?)
+    }
+
+    /// Prints a result: one line of JSON, or else the lines for people.
+    pub fn show<T: Serialize, L: IntoIterator<Item = String>>(
+        &self,
+        value: T,
+        lines: impl FnOnce(&T) -> L,
+    ) -> Done {
+        match self.options.json {
+            true => writeln!(stdout(), "{}", serde_json::to_string(&value)?)?,
+            false => self.write(&lines(&value).into_iter().map(|line| line + "\n").collect::<String>())?,
+        }
+        Ok(true)
+    }
+
+    /// The result of a command that has nothing to report.
+    pub fn done(&self) -> Done {
+        self.show(serde_json::json!({}), |_| [])
+    }
+
+    /// Runs long work with a progress bar, where there is a terminal to draw it on.
+    pub fn watch<T>(&self, what: &'static str, work: impl FnOnce(&Job) -> T) -> T {
+        let (job, (finished, waiting)) = (&Job::default(), channel::<()>());
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%")
+            .unwrap_or(ProgressStyle::default_bar());
+        let bar = self.bars.add(ProgressBar::no_length().with_style(style).with_message(what));
+        std::thread::scope(|scope| {
+            scope.spawn(move || {
+                while waiting.recv_timeout(Duration::from_millis(200)) == Err(RecvTimeoutError::Timeout) {
+                    if let (done, total @ 1..) = job.progress() {
+                        bar.set_length(total);
+                        bar.set_position(done);
+                    }
+                }
+                bar.finish_and_clear();
+            });
+            let result = work(job);
+            drop(finished);
+            result
+        })
+    }
+}
+
+fn prompt(question: &Question) -> Answer {
+    let lines = question.lines.iter().map(|line| match line {
+        Line::Said(text) => format!("  {text}\n"),
+        Line::Quoted(text) => format!("  │ {text}\n"),
+        Line::Blank => "\n".to_owned(),
+    });
+    let keys = [
+        ("y", Some(question.yes)),
+        ("n", question.no),
+        ("o", question.other),
+        ("Enter", Some(question.dismiss)),
+    ];
+    let keys: Vec<_> =
+        keys.iter().filter_map(|(key, label)| Some(format!("[{key}] {}", (*label)?))).collect();
+    let _ = write!(
+        stderr(),
+        "\n{}\n{}\n{}? ",
+        question.title,
+        printable(&lines.collect::<String>()),
+        keys.join("  ")
+    );
+    let mut typed = String::new();
+    match stdin().read_line(&mut typed).map(|_| typed.trim().to_lowercase()).as_deref() {
+        Ok("y" | "yes") => Answer::Yes(Via::Terminal),
+        Ok("n" | "no") if question.no.is_some() => Answer::No,
+        Ok("o") if question.other.is_some() => Answer::Other,
+        _ => Answer::Dismissed,
+    }
+}
+
+impl Ask for Console {
+    fn ask(&self, question: &Question) -> Answer {
+        match question.need {
+            Need::OwnAct | Need::Courtesy if self.options.yes => Answer::Yes(Via::YesOption),
+            Need::Courtesy => Answer::Yes(Via::Terminal),
+            // Both ends, so that nobody says yes to a question that they can't see.
+            _ if stdin().is_terminal() && stderr().is_terminal() => self.bars.suspend(|| prompt(question)),
+            _ => Answer::CouldNotAsk,
+        }
+    }
+}

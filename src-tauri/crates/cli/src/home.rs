@@ -1,0 +1,87 @@
+//! The home as a whole: its keys, settings, checks and backups.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use umc_core::view::Phase;
+use umc_core::{App, Key};
+
+use crate::Done;
+use crate::args::{Passphrase, Settings};
+use crate::console::{Console, new_secret, read_text, tell};
+
+pub fn init(app: &App, console: &Console) -> Done {
+    let status = app.status();
+    if let Some(service) = status.synced_by {
+        tell(&format!("{} is copied by {service}, which can damage an open vault.", status.home));
+        tell(&format!("A better place is {}.", status.local_home));
+    }
+    let passphrase = new_secret(console.options.passphrase_file.as_deref(), "Choose a passphrase")?;
+    let key = umc_core::make_recovery_key(&passphrase)?;
+    app.create(&passphrase, &key)?;
+    let advice = "This is your recovery key. Keep it away from this computer: it is the only other way in.";
+    console.show(json!({ "recovery_key": *key }), |_| [advice.to_owned(), String::new(), key.to_string()])
+}
+
+pub fn passphrase(app: &App, console: &Console, change: &Passphrase) -> Done {
+    let new = || new_secret(change.new_passphrase_file.as_deref(), "New passphrase");
+    match &change.recovery_key_file {
+        Some(file) => drop(app.unlock(Some(Key::new(&new()?, Some(&read_text(file)?))))?),
+        None => {
+            let old = console.passphrase()?;
+            app.unlock(Some(Key::new(&old, None)))?;
+            app.change_passphrase(&old, &new()?)?;
+        }
+    }
+    console.done()
+}
+
+pub fn settings(app: &App, console: &Console, change: Settings) -> Done {
+    if let Some(name) = change.name {
+        app.set_settings(&umc_core::view::Settings { name, ..app.settings()? })?;
+    }
+    if change.backup_folder.is_some() {
+        app.set_backup_folder(change.backup_folder)?;
+    }
+    let (settings, backups) = (app.settings()?, app.backups()?);
+    let lines = [
+        format!("Name on reports: {}", settings.name),
+        format!("Daily backups: {}", backups.folder.as_deref().unwrap_or("off")),
+        format!("Last backup: {}", backups.last.map_or("never".into(), |time| format!("{time:.0}"))),
+    ];
+    console
+        .show(json!({ "settings": settings, "backups": backups, "policy": app.status().policy }), |_| lines)
+}
+
+pub fn check(app: &App, console: &Console) -> Done {
+    let checked = console.watch("Checking", |job| app.check(job))?;
+    let line = |it: &umc_core::view::Checked| match &it.problem {
+        Some(problem) => format!("{}: {problem}", it.session),
+        None => format!("{}: sound, {} entries", it.session, it.entries),
+    };
+    console.show(&checked, |checked| checked.iter().map(line).collect::<Vec<_>>())?;
+    Ok(checked.iter().all(|it| it.problem.is_none()))
+}
+
+pub fn backup(app: &App, console: &Console, file: &Path) -> Done {
+    console.watch("Backing up", |job| app.back_up(file, job))?;
+    console.done()
+}
+
+pub fn restore(app: &App, console: &Console, file: &Path, recovery_key_file: Option<PathBuf>) -> Done {
+    let recovery_key = recovery_key_file.as_deref().map(read_text).transpose()?;
+    let passphrase = match app.status().phase {
+        Phase::Fresh if recovery_key.is_some() => {
+            new_secret(console.options.passphrase_file.as_deref(), "Choose a new passphrase")?
+        }
+        _ => console.passphrase()?,
+    };
+    if app.status().phase == Phase::Locked {
+        app.unlock(Some(Key::new(&passphrase, None)))?;
+    }
+    let key = Key::new(&passphrase, recovery_key.as_ref());
+    let restored = console.watch("Restoring", |job| app.restore(file, key, console, job))?;
+    console.show(restored, |all| {
+        all.iter().map(|it| format!("{}: {}", it.session, it.outcome)).collect::<Vec<_>>()
+    })
+}

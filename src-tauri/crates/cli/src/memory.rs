@@ -1,0 +1,126 @@
+//! `umc note`, `preference`, `doc`, `recall` and `diff`.
+
+use std::path::Path;
+
+use serde_json::json;
+use umc_core::view::{self, Added, DocumentRow, EntryNo, Imported, Input, NoteInput, NoteQuery, Op, Scope};
+use umc_core::{App, Error, Result};
+
+use crate::Done;
+use crate::args::{Doc, Note, Preference, Recall};
+use crate::console::{Console, read_text, tell};
+
+/// TEXT itself, or standard input for `-`.
+fn text_of(argument: String) -> Result<String> {
+    if argument == "-" { Ok(read_text(Path::new("-"))?.to_string()) } else { Ok(argument) }
+}
+
+fn stored(console: &Console, id: EntryNo) -> Done {
+    console.show(json!({ "id": id }), |_| [format!("Stored as entry {id}.")])
+}
+
+fn erased(console: &Console, entries: Vec<EntryNo>) -> Done {
+    console
+        .show(json!({ "erased": entries }), |_| entries.iter().map(|entry| format!("Erased entry {entry}.")))
+}
+
+fn list(console: &Console, notes: Vec<view::Note>) -> Done {
+    let sort = |note: &view::Note| if note.anchor { "anchor".into() } else { note.scope.to_string() };
+    console.show(notes, |notes| {
+        notes.iter().map(|it| format!("{}\t{}\t{}", it.id, sort(it), it.text)).collect::<Vec<_>>()
+    })
+}
+
+fn import_lines(report: &Imported, dry_run: bool) -> Vec<String> {
+    let first = report.first.iter().filter(|_| dry_run).map(|it| format!("Row {}: {}", it.row, it.text));
+    let refused = report.refused.iter().map(|it| format!("Row {} is refused. {}", it.row, it.why));
+    let (verb, Imported { saved, known, .. }) = (if dry_run { "Would store" } else { "Stored" }, report);
+    let total = format!("{verb} {saved}; already in memory: {known}; refused: {}.", report.refused.len());
+    first.chain(refused).chain([total]).collect()
+}
+
+pub fn note(app: &App, console: &Console, command: Note) -> Done {
+    match command {
+        Note::Add { id, text, scope, anchor, replaces, reason } => {
+            let old = replaces.filter(|_| !anchor).map(|entry| app.note(&id, entry)).transpose()?;
+            let scope = scope.or(old.map(|old| old.scope)).unwrap_or(Scope::Project);
+            let note = NoteInput { text: text_of(text)?, reason, scope, anchor, replaces };
+            stored(console, app.remember(&id, Input::Note(note), console)?)
+        }
+        Note::Import { id, file, dry_run } => {
+            let report = console.watch("Importing", |job| app.import(&id, &file, dry_run, console, job))?;
+            console.show(&report, |report| import_lines(report, dry_run)).map(|_| report.refused.is_empty())
+        }
+        Note::List { id } => {
+            list(console, app.notes(&id, &NoteQuery::default())?.into_iter().rev().collect())
+        }
+        Note::Forget { id, n, misfiled } => {
+            app.forget(&id, n, misfiled, console).and_then(|()| console.done())
+        }
+        Note::Erase { id, n } => erased(console, app.erase(&id, n, console)?),
+    }
+}
+
+pub fn preference(app: &App, console: &Console, command: Preference) -> Done {
+    match command {
+        Preference::Add { text } => stored(console, app.add_preference(&text_of(text)?, console)?),
+        Preference::List => list(console, app.preferences()?),
+        Preference::Remove { n } => app.remove_preference(n, console).and_then(|()| console.done()),
+    }
+}
+
+pub fn document(app: &App, console: &Console, command: Doc) -> Done {
+    let named = |id: &str, name: &str| {
+        let found = app.documents(id)?.into_iter().find(|document| document.name == name);
+        found.map(|document| document.id).ok_or(Error::NoSuch("document; `umc doc list` gives their names"))
+    };
+    match command {
+        Doc::Add { id, files } => {
+            let added = console.watch("Reading", |job| app.add_documents(&id, &files, console, job))?;
+            for Added { name, refused, notice, .. } in &added {
+                refused.iter().chain(notice).for_each(|words| tell(&format!("{name}: {words}")));
+            }
+            let line = |it: &Added| Some(format!("Stored {} as entry {}.", it.name, it.id?));
+            console.show(&added, |added| added.iter().filter_map(line).collect::<Vec<_>>())?;
+            Ok(added.iter().all(|it| it.id.is_some()))
+        }
+        Doc::List { id } => {
+            let line = |it: &DocumentRow| format!("{}\t{}\t{} pp.", it.id, it.name, it.pages);
+            console.show(app.documents(&id)?, |rows| rows.iter().map(line).collect::<Vec<_>>())
+        }
+        Doc::Text { id, name } => {
+            let pages = app.document_pages(&id, named(&id, &name)?)?;
+            let text = pages.join("\n\n");
+            console.show(json!({ "name": name, "text": text, "pages": pages }), |_| [text.clone()])
+        }
+        Doc::Remove { id, name } => erased(console, app.erase(&id, named(&id, &name)?, console)?),
+    }
+}
+
+pub fn recall(app: &App, console: &Console, recall: Recall) -> Done {
+    let topics: Vec<String> = match (recall.topics, recall.topic) {
+        (Some(file), _) => {
+            read_text(&file)?.lines().map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect()
+        }
+        (None, topic) => vec![text_of(topic.unwrap_or_default())?],
+    };
+    let answers = console.watch("Indexing", |job| app.recall(&recall.id, &topics, recall.limit, job))?;
+    answers.iter().find_map(|(results, _)| results.keywords_only.as_deref()).map(tell);
+    answers.into_iter().try_fold(true, |_, (results, block)| console.show(results, |_| [block]))
+}
+
+pub fn diff(app: &App, console: &Console, id: &str, from: Option<String>, to: Option<String>) -> Done {
+    console.show(app.diff(id, from.as_deref(), to.as_deref())?, |diff| {
+        let mark = |piece: &view::Piece| match piece.op {
+            Op::Same => piece.text.clone(),
+            Op::Removed => format!("[-{}-]", piece.text),
+            Op::Added => format!("{{+{}+}}", piece.text),
+        };
+        let changed =
+            diff.changed.iter().map(|it| format!("~ {}", it.redline.iter().map(mark).collect::<String>()));
+        let added = diff.added.iter().map(|text| format!("+ {text}"));
+        let lines: Vec<_> =
+            added.chain(changed).chain(diff.retired.iter().map(|text| format!("- {text}"))).collect();
+        if lines.is_empty() { vec![diff.text.clone()] } else { lines }
+    })
+}

@@ -1,0 +1,97 @@
+//! `umc log`, `export` and `verify`.
+
+use std::path::Path;
+
+use umc_core::App;
+use umc_core::view::{Code, Expect, ExportPreview, Exported, Filter, LogQuery, LogRow, Verified, Withheld};
+
+use crate::Done;
+use crate::args::{Export, Extra, Verify};
+use crate::console::{Console, secret, tell};
+
+fn row(row: &LogRow) -> String {
+    let texts: String =
+        row.texts.iter().flat_map(|text| text.lines()).map(|line| format!("\n\t│ {line}")).collect();
+    format!(
+        "{}\t{:.0}  {}{}{texts}",
+        row.number,
+        row.time,
+        row.sentence,
+        if row.erased { " (erased)" } else { "" }
+    )
+}
+
+pub fn log(app: &App, console: &Console, id: &str, limit: u32) -> Done {
+    let rows: Vec<_> = app.log(id, &LogQuery { limit, ..LogQuery::default() })?.into_iter().rev().collect();
+    console.show(rows, |rows| rows.iter().map(row).collect::<Vec<_>>())
+}
+
+fn preview_lines(preview: &ExportPreview) -> Vec<String> {
+    let disclosed = preview.disclosed.iter().map(|(kind, count)| format!("Disclosed, {kind}: {count}"));
+    let withheld = preview.withheld.iter().map(|(row, why)| format!("Withheld, entry {}: {why}", row.number));
+    let named = preview.other_client.iter().map(|row| format!("Entry {} names another client.", row.number));
+    disclosed.chain(withheld).chain(named).collect()
+}
+
+fn written(bundle: &Exported) -> String {
+    format!("Wrote {}, signed by {}", bundle.path, bundle.fingerprint)
+}
+
+pub fn export(app: &App, console: &Console, export: Export) -> Done {
+    let filter = Filter {
+        from: export.from,
+        to: export.to,
+        kinds: export.kinds,
+        transcripts: export.with.contains(&Extra::Transcripts),
+        documents: export.with.contains(&Extra::Documents),
+        withheld: export.withhold.into_iter().map(|(entry, reason)| Withheld { entry, reason }).collect(),
+        ..Filter::default()
+    };
+    let Some(id) = export.target.id else {
+        let bundles = console.watch("Exporting", |job| app.export_all(&filter, &export.out, console, job))?;
+        return console.show(bundles, |bundles| bundles.iter().map(written).collect::<Vec<_>>());
+    };
+    if export.dry_run {
+        return console
+            .show(console.watch("Reading", |job| app.preview_export(&id, &filter, job))?, preview_lines);
+    }
+    let passphrase = export.bundle_passphrase_file.map(|file| secret(Some(&file), "")).transpose()?;
+    let passphrase = passphrase.as_ref().map(|it| it.as_str());
+    let bundle =
+        console.watch("Exporting", |job| app.export(&id, &filter, passphrase, &export.out, console, job))?;
+    bundle.other_client.iter().for_each(|entry| tell(&format!("Entry {entry} names another client.")));
+    console.show(bundle, |bundle| [written(bundle)])
+}
+
+pub fn verify(console: &Console, verify: Verify) -> Done {
+    let attempt = |passphrase: Option<Option<&Path>>| {
+        let passphrase = passphrase.map(|file| secret(file, "The bundle's passphrase")).transpose()?;
+        let (extends, signer) = (verify.extends.clone(), verify.signer.clone());
+        let expect = Expect { extends, signer, passphrase: passphrase.map(|it| it.to_string()) };
+        console.watch("Verifying", |job| umc_core::verify(&verify.file, &expect, job))
+    };
+    let verified = match attempt(None) {
+        Err(error) if error.code() == Code::NeedsPassphrase => {
+            attempt(Some(verify.bundle_passphrase_file.as_deref()))
+        }
+        result => result,
+    };
+    console.show(verified?, findings)
+}
+
+fn findings(verified: &Verified) -> Vec<String> {
+    let Verified { what, fingerprint, entries, disclosed, withheld, erased, created, .. } = verified;
+    let mut lines =
+        vec![format!("The {what} is intact. It was made at {created:.0}, and signed by {fingerprint}.")];
+    lines.extend(
+        verified.client.iter().zip(&verified.session).map(|(client, id)| format!("For {client} ({id}).")),
+    );
+    if !verified.filter.is_empty() {
+        lines.push(format!("It covers {}.", verified.filter));
+        lines.push(format!(
+            "Entries: {entries}; disclosed: {disclosed}; withheld: {withheld}; erased: {erased}."
+        ));
+    }
+    lines.extend(verified.extends.map(|size| format!("It extends the earlier record of {size} entries.")));
+    lines
+}

@@ -1,0 +1,198 @@
+//! Creating, unlocking and locking the home, and the settings that govern it.
+
+use std::collections::HashMap;
+use std::time::{Duration, SystemTime};
+
+use umc_vault::{Home, RecoveryKey};
+use zeroize::Zeroizing;
+
+use crate::app::{State, Unlocked};
+use crate::consent::confirm;
+use crate::conversation::Conversation;
+use crate::screening::name;
+use crate::view::{Phase, Settings, Status};
+use crate::{App, Ask, Error, Need, Question, Result};
+
+const SETTINGS: &str = "settings";
+
+/// What the user typed to get in.
+#[derive(Clone, Copy)]
+pub struct Key<'a> {
+    pub(crate) passphrase: &'a str,
+    pub(crate) recovery_key: Option<&'a str>,
+}
+
+impl<'a> Key<'a> {
+    /// With a recovery key, the passphrase becomes the new one.
+    pub fn new(passphrase: &'a str, recovery_key: Option<&'a Zeroizing<String>>) -> Self {
+        Self { passphrase, recovery_key: recovery_key.map(|key| key.as_str()) }
+    }
+}
+
+/// Checks a new passphrase, and gives the recovery key to keep before [`App::create`] writes anything.
+pub fn make_recovery_key(passphrase: &str) -> Result<Zeroizing<String>> {
+    umc_vault::check_passphrase(passphrase)?;
+    Ok(RecoveryKey::make().reveal())
+}
+
+impl App {
+    /// What can be known without a key.
+    pub fn status(&self) -> Status {
+        let home = self.places.home();
+        let policy = self.policy().cloned();
+        Status {
+            phase: match self.unlocked() {
+                Ok(_) => Phase::Unlocked,
+                Err(_) if Home::exists(home) => Phase::Locked,
+                Err(_) => Phase::Fresh,
+            },
+            keyring: Home::uses_keyring(home) && policy.as_ref().is_ok_and(|policy| !policy.no_keyring),
+            home: home.display().to_string(),
+            synced_by: self.places.synced_by().map(str::to_owned),
+            local_home: self.places.local().display().to_string(),
+            policy_problem: policy.as_ref().err().map(Error::sentence),
+            policy: policy.unwrap_or_default(),
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+        }
+    }
+
+    /// Moves a home that holds nothing yet out of a synced folder.
+    pub fn use_local_home(&self) -> Result<()> {
+        if self.status().phase == Phase::Fresh { self.places.use_local() } else { Err(Error::Declined) }
+    }
+
+    /// Makes the home, and leaves it unlocked.
+    pub fn create(&self, passphrase: &str, recovery_key: &str) -> Result<()> {
+        self.policy()?;
+        self.admit(Home::create(self.places.home(), passphrase, &RecoveryKey::parse(recovery_key)?)?)
+    }
+
+    /// Unlocks with a key, or else with the keyring. Gives what had to be mended.
+    pub fn unlock(&self, key: Option<Key>) -> Result<Vec<String>> {
+        let (folder, no_keyring) = (self.places.home(), self.policy()?.no_keyring);
+        if !Home::exists(folder) {
+            return Err(Error::NoHome(folder.display().to_string()));
+        }
+        let home = match key {
+            Some(Key { passphrase, recovery_key: None }) => Home::unlock(folder, passphrase)?,
+            Some(Key { passphrase, recovery_key: Some(key) }) => {
+                Home::recover(folder, &RecoveryKey::parse(key)?, passphrase)?
+            }
+            None if no_keyring => return Err(Error::Policy("doesn't allow the keyring".into())),
+            None => Home::unlock_with_keyring(folder)?,
+        };
+        if no_keyring && Home::uses_keyring(folder) {
+            home.set_keyring(false)?;
+        }
+        let repairs = home.repairs();
+        self.admit(home)?;
+        Ok(repairs)
+    }
+
+    pub(crate) fn admit(&self, home: Home) -> Result<()> {
+        let mut state = self.state.lock();
+        if let State::Locked { sealed, .. } = &*state {
+            let conversations = match sealed {
+                Some(sealed) => serde_json::from_slice(&home.unseal(sealed)?)?,
+                None => HashMap::new(),
+            };
+            let (settings, last_input) = (home.setting(SETTINGS)?.unwrap_or_default(), SystemTime::now());
+            let (seat, borrowed_model, place) = Default::default();
+            let unlocked =
+                Unlocked { home, settings, conversations, seat, borrowed_model, place, last_input };
+            *state = State::Unlocked(Box::new(unlocked));
+        }
+        Ok(())
+    }
+
+    /// Drops the keys and the workers. Conversations are sealed in RAM, without what was off the record.
+    pub fn lock(&self) -> Result<()> {
+        let mut state = self.state.lock();
+        if let State::Unlocked(unlocked) = &mut *state {
+            unlocked.conversations.values_mut().for_each(Conversation::prepare_for_lock);
+            unlocked.seat.take().inspect(|seat| seat.job.cancel());
+            let mut conversations = unlocked.conversations.values_mut();
+            let unsaved =
+                conversations.any(|it| it.has_unsaved_work() || it.untranscribed().next().is_some());
+            let sealed = unlocked.home.seal(&Zeroizing::new(serde_json::to_vec(&unlocked.conversations)?));
+            // The keys go even if the sealing failed.
+            *state = State::Locked { sealed: sealed.as_ref().ok().cloned(), unsaved };
+            sealed?;
+        }
+        Ok(())
+    }
+
+    /// Ends every conversation, after asking if that would lose drafts or waiting proposals.
+    pub fn quit(&self, ask: &dyn Ask) -> Result<()> {
+        let (ids, unsaved) = match &*self.state.lock() {
+            State::Locked { unsaved, .. } => (Vec::new(), *unsaved),
+            State::Unlocked(unlocked) => {
+                let open = &unlocked.conversations;
+                (open.keys().cloned().collect(), open.values().any(Conversation::has_unsaved_work))
+            }
+        };
+        if unsaved {
+            let mut question = Question::new("Quit with unsaved work?", "Quit", Need::Courtesy);
+            question
+                .say("Drafts, and proposals or turns that aren't saved yet, will be lost. Memory is safe.");
+            confirm(ask, &question)?;
+        }
+        ids.iter().try_for_each(|id| self.write_transcripts(id))?;
+        self.lock()
+    }
+
+    /// The user is there.
+    pub fn touch(&self) {
+        if let Ok(mut unlocked) = self.unlocked() {
+            unlocked.last_input = SystemTime::now();
+        }
+    }
+
+    /// Whether the settings call for a lock now. `away` says that the computer slept or its screen locked.
+    pub fn should_lock(&self, now: SystemTime, away: bool) -> bool {
+        let (Ok(settings), Ok(since)) = (self.settings(), self.unlocked().map(|it| it.last_input)) else {
+            return false;
+        };
+        // A clock that was set back counts as time away, so that it can't put off the lock.
+        let idle = now.duration_since(since).unwrap_or_else(|back| back.duration());
+        let limit = settings.idle_minutes.map(|minutes| Duration::from_mins(minutes.into()));
+        (away && settings.lock_on_sleep) || limit.is_some_and(|limit| idle >= limit)
+    }
+
+    /// The user's settings, within the policy.
+    pub fn settings(&self) -> Result<Settings> {
+        let mut settings = self.unlocked()?.settings.clone();
+        let limits = settings.idle_minutes.into_iter().chain(self.policy()?.longest_idle_minutes);
+        settings.idle_minutes = limits.min().map(|minutes| minutes.max(1));
+        Ok(settings)
+    }
+
+    /// Stores the user's settings.
+    pub fn set_settings(&self, settings: &Settings) -> Result<()> {
+        let name =
+            if settings.name.trim().is_empty() { String::new() } else { name("name", &settings.name)? };
+        let settings = Settings { name, ..settings.clone() };
+        self.home()?.set_setting(SETTINGS, &settings)?;
+        self.unlocked()?.settings = settings;
+        Ok(())
+    }
+
+    /// Lets the system's keyring unlock the app, or stops it.
+    pub fn set_keyring(&self, on: bool, ask: &dyn Ask) -> Result<()> {
+        if on {
+            if self.policy()?.no_keyring {
+                return Err(Error::Policy("doesn't allow the keyring".into()));
+            }
+            let mut question =
+                Question::new("Unlock with the system's keyring?", "Use the keyring", Need::OwnAct);
+            question.say("Anyone who can use your account on this computer could then open every vault.");
+            confirm(ask, &question)?;
+        }
+        Ok(self.home()?.set_keyring(on)?)
+    }
+
+    /// The recovery key stays valid.
+    pub fn change_passphrase(&self, old: &str, new: &str) -> Result<()> {
+        Ok(self.home()?.change_passphrase(old, new)?)
+    }
+}

@@ -1,0 +1,141 @@
+//! Backups, by hand and daily, and restoring from them.
+
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+use umc_vault::{Backup, Home, Offer, RecoveryKey, Secret, Standing};
+
+use crate::consent::confirm;
+use crate::view::{Backups, Restored};
+use crate::{App, Ask, Error, Job, Key, Need, Question, Result, count, today};
+
+const BACKUPS: &str = "backups";
+const DAILY: SignedDuration = SignedDuration::from_hours(24);
+const REMIND_AFTER: SignedDuration = SignedDuration::from_hours(7 * 24);
+/// Daily backups beyond this many are deleted, oldest first. Others in the folder are left alone.
+const KEPT: usize = 14;
+const EXTENSION: &str = ".umcbackup";
+
+/// The name that a backup made by hand is offered under.
+pub fn backup_name() -> String {
+    format!("UMC Vault {}{EXTENSION}", today())
+}
+
+/// Why replacing a session needs a yes, and whose; or why the backup's copy is left where it is.
+fn replacement(standing: Standing) -> Result<(&'static str, Need), &'static str> {
+    match standing {
+        Standing::Missing => Err("Restored."),
+        Standing::Same => Err("Already the same here."),
+        Standing::Destroyed => Err("Left out: it was destroyed here."),
+        Standing::Damaged => Ok(("The copy here is damaged or missing.", Need::OwnAct)),
+        Standing::BackupIsNewer => Ok(("The backup holds all of the copy here, and more.", Need::OwnAct)),
+        Standing::BackupIsOlder => {
+            Ok(("The copy here is newer. What came after the backup will be lost.", Need::Person))
+        }
+        Standing::Diverged => {
+            Ok(("The two differ. What only the copy here holds will be lost.", Need::Person))
+        }
+    }
+}
+
+impl App {
+    /// The state of backups.
+    pub fn backups(&self) -> Result<Backups> {
+        let backups: Backups = self.stored(BACKUPS)?;
+        let changes: Vec<_> = self.home()?.sessions()?.iter().map(|listing| listing.changed).collect();
+        let is_behind = changes.iter().any(|changed| Some(*changed) > backups.last);
+        let due =
+            is_behind && backups.last.is_none_or(|last| Timestamp::now().duration_since(last) > REMIND_AFTER);
+        Ok(Backups { due, ..backups })
+    }
+
+    /// Writes one encrypted file of everything.
+    pub fn back_up(&self, path: &Path, job: &Job) -> Result<()> {
+        let started = Timestamp::now();
+        let left_out = self.home()?.backup(path, job)?.left_out;
+        self.update_stored(BACKUPS, |it: &mut Backups| (it.last, it.problem) = (Some(started), None))?;
+        if left_out.is_empty() { Ok(()) } else { Err(Error::PartialBackup(left_out.join(", "))) }
+    }
+
+    /// Sets the folder of daily backups, or turns them off.
+    pub fn set_backup_folder(&self, folder: Option<PathBuf>) -> Result<()> {
+        let folder = folder.map(std::path::absolute).transpose()?.map(|folder| folder.display().to_string());
+        self.update_stored(BACKUPS, |it: &mut Backups| (it.folder, it.problem) = (folder, None))?;
+        self.back_up_daily(true, &Job::default())
+    }
+
+    /// Makes the daily backup, if there is a folder for it and one is due. A failure is kept for Settings.
+    pub fn back_up_daily(&self, now: bool, job: &Job) -> Result<()> {
+        let Backups { folder: Some(folder), last, .. } = self.stored(BACKUPS)? else { return Ok(()) };
+        if !now && last.is_some_and(|last| Timestamp::now().duration_since(last).abs() < DAILY) {
+            return Ok(());
+        }
+        // Two computers may share a folder, and neither may thin out the other's backups.
+        let home = umc_record::Digest::of(self.home()?.signing_key()?.signer().fingerprint().as_bytes());
+        let prefix = format!("UMC Vault {} daily ", &home.to_string()[..6]);
+        let folder = Path::new(&folder);
+        if let Err(error) = self.back_up(&folder.join(format!("{prefix}{}{EXTENSION}", today())), job) {
+            self.update_stored(BACKUPS, |it: &mut Backups| it.problem = Some(error.sentence()))?;
+            return Err(error);
+        }
+        let names = folder.read_dir()?.flatten().filter_map(|file| file.file_name().into_string().ok());
+        let mut names: Vec<_> =
+            names.filter(|name| name.starts_with(&prefix) && name.ends_with(EXTENSION)).collect();
+        names.sort();
+        Ok(names.iter().rev().skip(KEPT).try_for_each(|name| std::fs::remove_file(folder.join(name)))?)
+    }
+
+    /// Fills an empty home and unlocks it, or adds to an unlocked one. Each replacement needs its own yes.
+    pub fn restore(&self, path: &Path, key: Key, ask: &dyn Ask, job: &Job) -> Result<Vec<Restored>> {
+        self.policy()?;
+        let recovery_key = key.recovery_key.map(RecoveryKey::parse).transpose()?;
+        let open = || {
+            Backup::open(
+                path,
+                recovery_key.as_ref().map_or(Secret::Passphrase(key.passphrase), Secret::Recovery),
+            )
+        };
+        if !Home::exists(self.places.home()) {
+            self.admit(open()?.restore_new(self.places.home(), key.passphrase, job)?)?;
+            let sessions = self.home()?.sessions()?.into_iter().map(|listing| listing.profile.id);
+            return Ok(sessions
+                .map(|session| Restored { session, restored: true, outcome: "Restored.".into() })
+                .collect());
+        }
+
+        let offers = open()?.plan(&self.home()?)?;
+        let (mut report, mut consent) = (Vec::new(), None);
+        let missing = offers.iter().filter(|offer| offer.standing == Standing::Missing).count();
+        if missing > 0 {
+            let mut question = Question::new("Restore from this backup?", "Restore", Need::Courtesy);
+            consent = Some(confirm(ask, question.say(format!("It adds {}.", count(missing, "engagement"))))?);
+        }
+        for Offer { session, client, standing } in offers {
+            let (restored, outcome) = match replacement(standing) {
+                Err(outcome) => (standing == Standing::Missing, outcome.to_owned()),
+                Ok((why, need)) => {
+                    let mut question =
+                        Question::new("Replace this engagement from the backup?", "Replace", need);
+                    match confirm(
+                        ask,
+                        question.quote("Engagement:", [format!("{client} ({session})")]).gap().say(why),
+                    ) {
+                        Ok(via) => {
+                            consent = Some(via);
+                            (true, "Replaced from the backup.".to_owned())
+                        }
+                        Err(_) => (false, format!("Not replaced, for want of a yes. {why}")),
+                    }
+                }
+            };
+            report.push(Restored { session, restored, outcome });
+        }
+        if let Some(via) = consent {
+            let sessions: Vec<_> =
+                report.iter().filter(|it| it.restored).map(|it| it.session.clone()).collect();
+            sessions.iter().try_for_each(|id| self.end_conversation(id))?;
+            open()?.restore_into(&self.home()?, &sessions, via, job)?;
+        }
+        Ok(report)
+    }
+}

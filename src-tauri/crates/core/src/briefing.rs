@@ -1,0 +1,309 @@
+//! The prompt. It is built from one open session and its conversation, and has no way to name another.
+//!
+//! A turn remembers which entries it wanted, not their text. Each prompt is composed afresh from those that are
+//! still current, each at the first place that wants it. So stale memory drops out, while an unchanged
+//! conversation gives the same start, which the engine doesn't read again.
+
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+
+use jiff::civil::Date;
+use serde::{Deserialize, Serialize};
+use umc_model::{Message, Role};
+use umc_protocol::prompt::{self, Context, estimate_tokens};
+use umc_record::{Content, Entry, EntryNo, Kind, Scope};
+
+use crate::conversation::{Conversation, Round, Turn};
+use crate::session::{Session, filter};
+use crate::view::{CardStatus, Hit, Input, Passage};
+use crate::{Error, Result, today};
+
+/// The newest notes go with every conversation, up to this many tokens. Older ones have to be relevant.
+const RECENT_TOKENS: u32 = 240;
+const RECENT_NOTES: u32 = 12;
+const SUMMARY_CHARS: usize = 1_600;
+
+/// What one context block is to hold.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Sent {
+    pub topic: Option<String>,
+    pub today: Option<Date>,
+    /// Anchors and the latest state, which are never left out to save room.
+    pub always: Vec<EntryNo>,
+    pub preferences: Vec<EntryNo>,
+    pub notes: Vec<EntryNo>,
+    pub passages: Vec<Passage>,
+}
+
+impl Sent {
+    pub fn add(&mut self, hit: &Hit) {
+        let list = if hit.kind == Kind::Note { &mut self.notes } else { &mut self.always };
+        match hit.passage() {
+            Some(passage) => self.passages.push(passage),
+            None if list.contains(&hit.id) => {}
+            None => list.push(hit.id),
+        }
+    }
+
+    /// Adds the relevant hits, best first, as far as they fit.
+    pub fn fill(mut self, hits: &[Hit], mut tokens: u32) -> Self {
+        for hit in hits.iter().filter(|hit| hit.relevant) {
+            if let Some(left) = tokens.checked_sub(estimate_tokens(&hit.text)) {
+                tokens = left;
+                self.add(hit);
+            }
+        }
+        self
+    }
+
+    pub fn entries(&self) -> impl Iterator<Item = EntryNo> {
+        self.always
+            .iter()
+            .chain(&self.notes)
+            .copied()
+            .chain(self.passages.iter().map(|passage| passage.document))
+    }
+
+    /// Gives up the least important thing that it may. False if there is none.
+    fn shed(&mut self) -> bool {
+        self.passages.pop().is_some() || self.notes.pop().is_some()
+    }
+}
+
+/// The current entries that a prompt may draw on.
+pub(crate) struct Known {
+    session_id: String,
+    current: BTreeMap<EntryNo, Entry>,
+    preferences: Vec<Entry>,
+}
+
+impl Known {
+    pub fn read(session: &Session, preferences: Vec<Entry>) -> Result<Self> {
+        let always = session.memory(&filter(&[Kind::Anchor, Kind::State], None, None))?;
+        let current = always.into_iter().map(|entry| (entry.number(), entry)).collect();
+        Ok(Self { session_id: session.profile()?.id, current, preferences })
+    }
+
+    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = EntryNo> {
+        self.current.values().filter(move |entry| entry.header.kind == kind).map(Entry::number)
+    }
+
+    /// The anchors, the latest state and the preferences.
+    pub fn always(&self) -> Sent {
+        let always = self.of_kind(Kind::Anchor).chain(self.of_kind(Kind::State)).collect();
+        Sent { always, preferences: self.preferences.iter().map(Entry::number).collect(), ..Sent::default() }
+    }
+
+    /// The answer to a request, before its hits are added.
+    pub fn for_topic(&self, topic: &str) -> Sent {
+        Sent { topic: Some(topic.to_owned()), always: self.of_kind(Kind::State).collect(), ..Sent::default() }
+    }
+
+    /// Reads those of a block's entries that are still current.
+    pub fn load(&mut self, session: &Session, sent: &Sent) -> Result<()> {
+        for number in sent.entries() {
+            if !self.current.contains_key(&number) && session.is_current(number)? {
+                self.current.extend(session.entry(number)?.map(|entry| (number, entry)));
+            }
+        }
+        Ok(())
+    }
+
+    /// The block, of current entries only.
+    pub fn render(&self, sent: &Sent) -> String {
+        let mut context = Context { topic: sent.topic.as_deref(), today: sent.today, ..Context::default() };
+        context.session_id = (sent.topic.is_some() || sent.today.is_some()).then_some(&self.session_id);
+        for entry in sent.always.iter().chain(&sent.notes).filter_map(|number| self.current.get(number)) {
+            match &entry.content {
+                Some(Content::Anchor(fact)) => context.anchors.push(fact),
+                Some(Content::Note(fact)) => {
+                    context.notes.push((fact, entry.header.scope.unwrap_or(Scope::Project)))
+                }
+                Some(Content::State(state)) => context.state = Some(state),
+                _ => {}
+            }
+        }
+        for entry in self.preferences.iter().filter(|entry| sent.preferences.contains(&entry.number())) {
+            if let Some(Content::Note(fact)) = &entry.content {
+                context.preferences.push(fact);
+            }
+        }
+        let passages = sent.passages.iter().filter(|passage| self.current.contains_key(&passage.document));
+        context.passages = passages
+            .map(|it| prompt::Passage {
+                document: it.document,
+                name: &it.name,
+                page: it.page,
+                text: &it.text,
+            })
+            .collect();
+        context.render()
+    }
+}
+
+/// Messages for a model, with what they hold.
+#[derive(Default)]
+pub(crate) struct Prompt {
+    pub messages: Vec<Message>,
+    pub entries: BTreeSet<EntryNo>,
+    pub passages: Vec<Passage>,
+    preferences: HashSet<EntryNo>,
+    today: Option<Date>,
+}
+
+impl Prompt {
+    /// The block for what no earlier message holds, if anything is left. A request is always answered in full.
+    fn block(&mut self, known: &Known, wanted: &Sent) -> Option<String> {
+        let mut sent = wanted.clone();
+        let asked = sent.topic.is_some();
+        let mut is_new =
+            |number: &EntryNo| known.current.contains_key(number) && (self.entries.insert(*number) || asked);
+        sent.always.retain(&mut is_new);
+        sent.notes.retain(&mut is_new);
+        let is_preference =
+            |number: &EntryNo| known.preferences.iter().any(|entry| entry.number() == *number);
+        sent.preferences.retain(|number| is_preference(number) && self.preferences.insert(*number));
+        sent.passages
+            .retain(|it| known.current.contains_key(&it.document) && (asked || !self.passages.contains(it)));
+        self.entries.extend(sent.entries());
+        self.passages.extend(sent.passages.iter().cloned());
+        sent.today = sent.today.filter(|day| self.today.replace(*day) != Some(*day));
+        let is_empty = sent.entries().next().is_none() && sent.preferences.is_empty() && sent.today.is_none();
+        (asked || !is_empty).then(|| known.render(&sent))
+    }
+
+    fn push(&mut self, role: Role, parts: impl IntoIterator<Item = String>) {
+        self.messages.push(Message { role, text: parts.into_iter().collect::<Vec<_>>().join("\n\n") });
+    }
+}
+
+/// Everything that the prompts of one turn are composed from.
+pub(crate) struct Briefing {
+    pub known: Known,
+    /// What every turn wants, whatever it is about.
+    pub usual: Sent,
+    pub standing: Sent,
+    pub summarised_through: u32,
+    history: Vec<Turn>,
+    summary_chars: usize,
+}
+
+/// What a briefing takes from a conversation.
+#[derive(Default)]
+pub(crate) struct History {
+    standing: Option<Sent>,
+    summarised_through: u32,
+    turns: Vec<Turn>,
+}
+
+impl History {
+    /// The turns within the model's reach, but for one that is being asked again.
+    pub fn of(conversation: &Conversation, without: Option<u32>) -> Self {
+        let turns = conversation
+            .turns
+            .iter()
+            .filter(|turn| !turn.rounds.is_empty() && Some(turn.shown.id) != without);
+        let Conversation { standing, summarised_through, .. } = conversation;
+        Self {
+            standing: standing.clone(),
+            summarised_through: *summarised_through,
+            turns: turns.cloned().collect(),
+        }
+    }
+}
+
+impl Briefing {
+    pub fn new(session: &Session, preferences: Vec<Entry>, history: History) -> Result<Self> {
+        let mut known = Known::read(session, preferences)?;
+        let mut usual = Sent { today: Some(today()), ..known.always() };
+        let mut room = Some(RECENT_TOKENS);
+        for note in session.memory(&filter(&[Kind::Note], None, Some(RECENT_NOTES)))? {
+            room = room.and_then(|room| room.checked_sub(estimate_tokens(note.text())));
+            usual.notes.extend(room.map(|_| note.number()));
+        }
+        // The state changes often, so it rides with a turn and a new one costs no second reading of the start.
+        let anchors = || Sent { always: known.of_kind(Kind::Anchor).collect(), ..usual.clone() };
+        let standing = history.standing.unwrap_or_else(anchors);
+        let earlier = history.turns.iter().flat_map(|turn| &turn.rounds).flat_map(|round| &round.sent);
+        earlier.chain([&usual, &standing]).try_for_each(|sent| known.load(session, sent))?;
+        for card in history.turns.iter().flat_map(|turn| &turn.shown.cards) {
+            if let CardStatus::Saved { entry } = card.status {
+                known.load(session, &Sent { notes: vec![entry], ..Sent::default() })?;
+            }
+        }
+        let History { summarised_through, turns, .. } = history;
+        Ok(Self { known, usual, standing, summarised_through, history: turns, summary_chars: SUMMARY_CHARS })
+    }
+
+    fn in_full(&self) -> impl Iterator<Item = &Turn> {
+        self.history.iter().filter(|turn| turn.shown.id > self.summarised_through)
+    }
+
+    fn summary(&self) -> Option<String> {
+        let older = self.history.iter().map(|turn| &turn.shown);
+        let older = older.filter(|turn| turn.id <= self.summarised_through && !turn.off_record);
+        let older: Vec<_> = older.map(|turn| (turn.user.as_str(), turn.prose.as_str())).collect();
+        let summary = prompt::defuse(&prompt::summarise(&older, self.summary_chars));
+        (!older.is_empty() && !summary.is_empty())
+            .then(|| format!("Earlier in this conversation:\n{summary}"))
+    }
+
+    /// A past answer. Its events go back with it only while the facts that they became are current.
+    fn answer(&self, turn: &Turn, round: &Round) -> String {
+        let is_sound = turn.shown.cards.iter().all(|card| match (&card.status, &card.input) {
+            (CardStatus::Saved { entry }, Input::Note(_)) => self.known.current.contains_key(entry),
+            (CardStatus::Refused { .. } | CardStatus::Declined, _) => false,
+            _ => true,
+        });
+        let text = round.verbatim.as_ref().filter(|_| is_sound).unwrap_or(&round.prose);
+        if text.trim().is_empty() { "Noted.".into() } else { prompt::defuse(text) }
+    }
+
+    /// The prompt that the last round of `current` answers; without it, the part that is already certain.
+    pub fn compose(&self, current: Option<&Turn>) -> Prompt {
+        let mut prompt = Prompt::default();
+        let standing = prompt.block(&self.known, &self.standing);
+        prompt.push(Role::System, [prompt::SYSTEM.to_owned()].into_iter().chain(standing));
+        let mut summary = self.summary();
+        for turn in self.in_full().chain(current) {
+            for (index, round) in turn.rounds.iter().enumerate() {
+                let blocks: Vec<_> =
+                    round.sent.iter().filter_map(|sent| prompt.block(&self.known, sent)).collect();
+                let message = (index == 0).then(|| prompt::defuse(&turn.shown.user));
+                prompt.push(Role::User, summary.take().into_iter().chain(blocks).chain(message));
+                prompt.push(Role::Assistant, [self.answer(turn, round)]);
+            }
+        }
+        if current.is_some() {
+            prompt.messages.pop();
+        }
+        prompt
+    }
+
+    /// Makes the prompt smaller by one step, at the least cost. False when only what must be sent is left.
+    pub fn shrink(&mut self, current: &mut Turn) -> bool {
+        let in_full: Vec<_> = self.in_full().map(|turn| turn.shown.id).collect();
+        // Half at a time, so that many turns pass before the start has to be read again.
+        if in_full.len() > 1 {
+            self.summarised_through = in_full[in_full.len() / 2 - 1];
+        } else if self.standing.shed()
+            || current.rounds.iter_mut().flat_map(|round| &mut round.sent).any(Sent::shed)
+        {
+        } else if let Some(last) = in_full.last() {
+            self.summarised_through = *last;
+        } else if self.summary().is_some() {
+            self.summary_chars /= 2;
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// Which of the two is too large, when a prompt can't be made to fit.
+    pub fn overflow(current: &Turn, context_tokens: u32) -> Error {
+        if estimate_tokens(&current.shown.user) > context_tokens / 4 {
+            Error::MessageTooLarge(context_tokens)
+        } else {
+            Error::MemoryTooLarge(context_tokens)
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! What a message has to pass before a model sees it, and the conversation's own switches.
+
+use umc_protocol::guard;
+use umc_protocol::phrase::{self, OffRecord};
+use umc_record::{Actor, Content, Draft, Kind, Profile, RetireCause};
+
+use crate::consent::Request;
+use crate::conversation::Turn;
+use crate::screening::{MAX_MESSAGE_CHARS, within};
+use crate::session::filter;
+use crate::view::{Chat, Exchange, Given, Streaming};
+use crate::{Answer, App, Ask, Error, Job, Need, Question, Result, count};
+
+/// How many notes a reset lists. It counts the rest.
+const LISTED_NOTES: u32 = 30;
+
+const OFF_RECORD: &str = "You are off the record. Nothing from here on is stored, and it is all dropped when you \
+                          go back on the record.";
+
+impl App {
+    /// The conversation as it is shown.
+    pub fn chat(&self, id: &str) -> Result<Chat> {
+        let conversation = self.conversation(id)?;
+        let turns = conversation.turns.iter().map(|turn| turn.shown.clone()).collect();
+        Ok(Chat { turns, draft: conversation.draft.clone(), off_record: conversation.off_record })
+    }
+
+    /// Keeps what is in the message box, in RAM.
+    pub fn set_draft(&self, id: &str, text: String) -> Result<()> {
+        self.conversation(id)?.draft = text;
+        Ok(())
+    }
+
+    /// The exact messages behind a turn's reply.
+    pub fn given(&self, id: &str, turn: u32) -> Result<Vec<Given>> {
+        Ok(self.conversation(id)?.given.get(&turn).cloned().unwrap_or_default())
+    }
+
+    /// Throws the switch. Going back on the record drops what was said, and the worker that heard it.
+    pub fn set_off_record(&self, id: &str, on: bool) -> Result<()> {
+        let mut conversation = self.conversation(id)?;
+        if std::mem::replace(&mut conversation.off_record, on) && !on {
+            conversation.drop_off_record();
+            drop(conversation);
+            self.replace_workers(id)?;
+        }
+        Ok(())
+    }
+
+    /// One turn. Without a text, the last message is asked again and the new turn takes the old one's place.
+    /// A turn that fails leaves nothing in the conversation.
+    pub fn send(
+        &self,
+        id: &str,
+        text: Option<&str>,
+        ask: &dyn Ask,
+        job: &Job,
+        show: &mut dyn FnMut(Streaming),
+    ) -> Result<Exchange> {
+        let (message, again) = match text {
+            Some(text) => (text.trim().to_owned(), None),
+            None => {
+                let conversation = self.conversation(id)?;
+                let last = conversation.turns.last().filter(|turn| !turn.rounds.is_empty());
+                last.map(|last| (last.shown.user.clone(), Some(last.shown.id)))
+                    .ok_or(Error::NoSuch("turn to ask again"))?
+            }
+        };
+        if message.is_empty() {
+            return Err(Error::Empty("message"));
+        }
+        if phrase::is_reset(&message) {
+            return self.reset(id);
+        }
+        self.in_turn(id, &message, job, |profile, mut turn| {
+            if again.is_none() {
+                turn.shown.notices = self.admit_message(profile, &message, ask)?;
+            }
+            self.answer(profile, turn, again, ask, job, show)
+        })
+    }
+
+    /// Holds the conversation for one turn, and lets go of it however the turn ends.
+    pub(crate) fn in_turn(
+        &self,
+        id: &str,
+        message: &str,
+        job: &Job,
+        work: impl FnOnce(&Profile, Turn) -> Result<Exchange>,
+    ) -> Result<Exchange> {
+        let profile = self.writable(id)?;
+        let turn = self.conversation(id)?.begin(message, job)?;
+        let shown = Exchange { id: turn, user: message.to_owned(), ..Exchange::default() };
+        work(&profile, Turn { shown, ..Turn::default() }).inspect_err(|_| {
+            let _ = self.conversation(id).and_then(|mut conversation| conversation.finish(turn));
+        })
+    }
+
+    /// Checks a message's size, its phrases and its client. Gives what the app has to say about it.
+    pub(crate) fn admit_message(
+        &self,
+        profile: &Profile,
+        message: &str,
+        ask: &dyn Ask,
+    ) -> Result<Vec<String>> {
+        within("message", MAX_MESSAGE_CHARS, message)?;
+        let was_off = self.conversation(&profile.id)?.off_record;
+        let phrase = match phrase::off_record(message) {
+            OffRecord::Unsure if was_off => OffRecord::No,
+            OffRecord::Unsure => {
+                let question = Question::new("Is this off the record?", "Go off the record", Need::Person);
+                let mut question =
+                    Request::new(profile, Question { no: Some("Stay on the record"), ..question }).question;
+                match ask.ask(
+                    question
+                        .gap()
+                        .say("The message has words such as “off the record”, perhaps in pasted text."),
+                ) {
+                    Answer::No => OffRecord::No,
+                    Answer::Dismissed | Answer::Other => return Err(Error::Declined),
+                    // With nobody to ask, storing nothing is the safe reading.
+                    Answer::Yes(_) | Answer::CouldNotAsk => OffRecord::Yes,
+                }
+            }
+            sure => sure,
+        };
+        let mut notices = Vec::new();
+        if phrase != OffRecord::No {
+            let mut conversation = self.conversation(&profile.id)?;
+            conversation.off_record = true;
+            notices.push(OFF_RECORD.to_owned());
+            let last = conversation.turns.iter_mut().rfind(|turn| !turn.shown.off_record);
+            if let Some(last) = last.filter(|_| phrase == OffRecord::LastTurn) {
+                let is_stored = (last.transcribed && profile.keep_transcripts)
+                    || last.shown.cards.iter().any(|it| it.is_saved());
+                last.take_off_record();
+                notices.push(match is_stored {
+                    true => {
+                        "Part of the turn before was already stored. You can erase it under Memory or Record."
+                            .into()
+                    }
+                    false => "The turn before is off the record too.".into(),
+                });
+            }
+        }
+        self.check_client(profile, "This message", &[message], ask)?;
+        Ok(notices)
+    }
+
+    /// Writes the turns that the record is owed, masked by the guard.
+    pub(crate) fn write_transcripts(&self, id: &str) -> Result<()> {
+        let owed: Vec<_> = self.conversation(id)?.untranscribed().map(|turn| turn.shown.clone()).collect();
+        if owed.is_empty() {
+            return Ok(());
+        }
+        self.with_session(id, |session| {
+            let allow_sensitive = session.profile()?.allow_sensitive;
+            let mask = |text: &str| guard::mask(text, allow_sensitive).into_owned();
+            let transcripts = owed
+                .iter()
+                .map(|it| Content::Transcript { user: mask(&it.user), assistant: mask(&it.prose) });
+            session.record(&transcripts.map(|content| Draft::new(Actor::System, content)).collect::<Vec<_>>())
+        })?;
+        let mut conversation = self.conversation(id)?;
+        let written =
+            conversation.untranscribed().filter(|turn| owed.iter().any(|it| it.id == turn.shown.id));
+        written.for_each(|turn| turn.transcribed = true);
+        Ok(())
+    }
+
+    /// Clears working memory and temporary notes, and lists what is kept.
+    pub fn reset(&self, id: &str) -> Result<Exchange> {
+        self.in_turn(id, "[RESET]", &Job::default(), |_, mut turn| {
+            self.write_transcripts(id)?;
+            self.drop_temporary(id, RetireCause::Reset)?;
+            let kept = self.with_session(id, |session| {
+                let notes = session.memory(&filter(&[Kind::Note], None, Some(LISTED_NOTES)))?;
+                let unlisted = session.count(&filter(&[Kind::Note], None, None))? as usize - notes.len();
+                let entries = session.current(Kind::Anchor)?.into_iter().chain(notes.into_iter().rev());
+                let rest = (unlisted > 0).then(|| format!("and {}", count(unlisted, "older note")));
+                Ok(entries.map(|entry| entry.text().to_owned()).chain(rest).collect())
+            })?;
+            turn.shown.kept = Some(kept);
+            self.conversation(id)?.reset();
+            self.conclude(id, turn, None)
+        })
+    }
+
+    /// Drops a conversation and its workers, for a session that is closed, destroyed or replaced.
+    pub(crate) fn end_conversation(&self, id: &str) -> Result<()> {
+        let ended = self.unlocked()?.conversations.remove(id);
+        ended.into_iter().for_each(|mut conversation| conversation.abandon());
+        self.unseat(id).map(drop)
+    }
+}

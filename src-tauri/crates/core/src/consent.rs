@@ -1,0 +1,117 @@
+//! The only way into memory. [`Approved`] can be made nowhere else, and only from a yes to a question that
+//! this module wrote from the very drafts that it then holds.
+
+use umc_record::{Content, Draft, Profile, Scope, Via};
+
+use crate::{Answer, Ask, Error, Need, Question, Result, count};
+
+/// Drafts that the user has said yes to, for one session.
+pub(crate) struct Approved {
+    session: String,
+    drafts: Vec<Draft>,
+    via: Via,
+}
+
+impl Approved {
+    /// The drafts and how they were approved, but only for the session that the question named.
+    pub fn open(&self, session: &str) -> Result<(&[Draft], Via)> {
+        if self.session == session { Ok((&self.drafts, self.via)) } else { Err(Error::Declined) }
+    }
+
+    /// Each file of a batch is stored by itself, so that one failure doesn't cost the rest.
+    pub fn split(self) -> impl Iterator<Item = Self> {
+        let Self { session, drafts, via } = self;
+        drafts.into_iter().map(move |draft| Self { session: session.clone(), drafts: vec![draft], via })
+    }
+}
+
+/// A question, with what a yes to it will store.
+#[derive(Clone)]
+pub(crate) struct Request {
+    pub question: Question,
+    session: String,
+    drafts: Vec<Draft>,
+}
+
+impl Request {
+    /// Opens the question with whose session it is about.
+    pub fn new(profile: &Profile, mut question: Question) -> Self {
+        match profile.client.as_str() {
+            "" => question.say("My preferences, which every engagement reads"),
+            client => question.say(format!("For {client}: {}", profile.title)),
+        };
+        Self { question, session: profile.id.clone(), drafts: Vec::new() }
+    }
+
+    /// Adds a draft, and shows every word of it.
+    pub fn show(&mut self, draft: Draft) -> &mut Question {
+        let question = self.question.gap();
+        match &draft.content {
+            Content::Note(fact) | Content::Anchor(fact) => {
+                let label = match (&draft.content, draft.scope) {
+                    (Content::Anchor(_), _) => "Anchor, for this project:",
+                    (_, Some(Scope::Temporary)) => "Temporary note, until this step is done:",
+                    (_, Some(Scope::Permanent)) => "Permanent note, kept until you forget it:",
+                    _ => "Note, for this project:",
+                };
+                question.quote(label, [&fact.text]).quote("Reason:", &fact.reason);
+                question.quote("Dated:", fact.date.map(|date| date.to_string()));
+            }
+            Content::State(state) => {
+                question
+                    .quote("Where things stand:", [&state.summary])
+                    .quote("Next steps:", &state.next_steps);
+                question.quote("Blockers:", &state.blockers).quote("Deadline:", &state.deadline);
+            }
+            Content::Document(document) => {
+                question.quote(
+                    &format!("Document, {}:", count(document.pages as usize, "page")),
+                    [&document.name],
+                );
+            }
+            // Not memory: the caller says in its own words what the act does.
+            _ => {}
+        }
+        self.drafts.push(draft);
+        &mut self.question
+    }
+
+    /// Adds the drafts from a file that the user brought, and shows its name and their count.
+    pub fn show_file(&mut self, name: &str, drafts: Vec<Draft>) -> &mut Question {
+        self.question.gap().quote(&format!("{} from:", count(drafts.len(), "item")), [name]);
+        self.drafts.extend(drafts);
+        &mut self.question
+    }
+
+    /// Asks, and gives any answer but yes back to the caller.
+    pub fn seek(self, ask: &dyn Ask) -> Result<Approved, Answer> {
+        match ask.ask(&self.question) {
+            Answer::Yes(via) if via != Via::YesOption || self.question.need != Need::Person => {
+                Ok(Approved { session: self.session, drafts: self.drafts, via })
+            }
+            Answer::Yes(_) => Err(Answer::CouldNotAsk),
+            other => Err(other),
+        }
+    }
+
+    /// Asks, and makes any answer but yes an error.
+    pub fn require(self, ask: &dyn Ask) -> Result<Approved> {
+        let question = self.question.clone();
+        self.seek(ask).map_err(|answer| refusal(&question, answer))
+    }
+}
+
+/// Asks about an act that stores nothing by itself.
+pub(crate) fn confirm(ask: &dyn Ask, question: &Question) -> Result<Via> {
+    let request = Request { question: question.clone(), session: String::new(), drafts: Vec::new() };
+    Ok(request.require(ask)?.via)
+}
+
+/// The error for an answer that wasn't yes.
+pub(crate) fn refusal(question: &Question, answer: Answer) -> Error {
+    match (answer, question.need) {
+        (Answer::CouldNotAsk, Need::Person) => Error::NeedsPerson(question.title.into()),
+        (Answer::CouldNotAsk, _) => Error::NeedsYes,
+        _ => Error::Declined,
+    }
+}

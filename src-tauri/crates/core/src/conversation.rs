@@ -1,0 +1,187 @@
+//! Working memory: one session's turns, draft and waiting proposals. It is never written to disk.
+
+use std::collections::HashMap;
+
+use serde::{Deserialize, Serialize};
+use umc_protocol::text::fold;
+use umc_record::Entry;
+
+use crate::briefing::Sent;
+use crate::view::{Card, CardStatus, Exchange, Given, Input};
+use crate::{Error, Job, Result};
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Conversation {
+    pub turns: Vec<Turn>,
+    pub draft: String,
+    pub off_record: bool,
+    /// The memory in the system message. It is fixed at the first turn, so the prompt's start stays the same.
+    pub standing: Option<Sent>,
+    /// Turns up to this id reach the model only as a summary.
+    pub summarised_through: u32,
+    /// The exact messages behind each turn's reply.
+    pub given: HashMap<u32, Vec<Given>>,
+    /// The message that the last clipboard briefing ended with.
+    pub briefed: String,
+    last_id: u32,
+    #[serde(skip)]
+    running: Option<Running>,
+}
+
+struct Running {
+    turn: u32,
+    message: String,
+    job: Job,
+}
+
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Turn {
+    pub shown: Exchange,
+    /// More than one when the model asked for context. None once the turn is out of the model's reach.
+    pub rounds: Vec<Round>,
+    pub transcribed: bool,
+}
+
+/// One model call: the context that came with it, and the answer.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Round {
+    pub sent: Vec<Sent>,
+    pub prose: String,
+    /// As the model wrote it, if it is fit to be sent back so.
+    pub verbatim: Option<String>,
+}
+
+impl Card {
+    /// A note's text, or a state's summary.
+    pub fn text(&self) -> &str {
+        match &self.input {
+            Input::Note(note) => &note.text,
+            Input::State(state) => &state.summary,
+        }
+    }
+
+    pub(crate) fn is_saved(&self) -> bool {
+        matches!(self.status, CardStatus::Saved { .. })
+    }
+}
+
+impl Turn {
+    /// Takes the turn off the record after the fact, and withdraws what it proposed.
+    pub fn take_off_record(&mut self) {
+        self.shown.off_record = true;
+        self.shown.cards.retain(Card::is_saved);
+    }
+}
+
+impl Conversation {
+    /// An id for a turn or a card.
+    pub fn next_id(&mut self) -> u32 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    pub fn turn(&self, id: u32) -> Result<&Turn> {
+        self.turns.iter().find(|turn| turn.shown.id == id).ok_or(Error::NoSuch("turn"))
+    }
+
+    pub fn cards(&self) -> impl Iterator<Item = &Card> {
+        self.turns.iter().flat_map(|turn| &turn.shown.cards)
+    }
+
+    pub fn cards_mut(&mut self) -> impl Iterator<Item = &mut Card> {
+        self.turns.iter_mut().flat_map(|turn| &mut turn.shown.cards)
+    }
+
+    pub fn card(&mut self, id: u32) -> Result<&mut Card> {
+        self.cards_mut().find(|card| card.id == id).ok_or(Error::NoSuch("proposal"))
+    }
+
+    pub fn waiting(&self) -> impl Iterator<Item = &Card> {
+        self.cards().filter(|card| card.status == CardStatus::Waiting)
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        !self.draft.trim().is_empty() || self.running.is_some() || self.waiting().next().is_some()
+    }
+
+    /// The turns that the record may still be owed.
+    pub fn untranscribed(&mut self) -> impl Iterator<Item = &mut Turn> {
+        self.turns.iter_mut().filter(|turn| !turn.transcribed && !turn.shown.off_record)
+    }
+
+    /// Claims the conversation for one turn, and gives that turn's id.
+    pub fn begin(&mut self, message: &str, job: &Job) -> Result<u32> {
+        if self.running.is_some() {
+            return Err(Error::Busy);
+        }
+        let turn = self.next_id();
+        self.running = Some(Running { turn, message: message.to_owned(), job: job.clone() });
+        Ok(turn)
+    }
+
+    /// Gives up the claim. It fails if the turn was abandoned meanwhile, and must then leave no trace.
+    pub fn finish(&mut self, turn: u32) -> Result<()> {
+        self.running.take_if(|running| running.turn == turn).map(drop).ok_or(umc_worker::Cancelled.into())
+    }
+
+    /// Stops a reply on its way, and puts its message back in the box.
+    pub fn abandon(&mut self) {
+        if let Some(Running { message, job, .. }) = self.running.take() {
+            job.cancel();
+            if !self.draft.contains(&message) {
+                self.draft = format!("{message}\n\n{}", self.draft).trim_end().to_owned();
+            }
+        }
+    }
+
+    /// Removes everything that was said or typed off the record.
+    pub fn drop_off_record(&mut self) {
+        self.abandon();
+        self.draft.clear();
+        self.briefed.clear();
+        for turn in self.turns.extract_if(.., |turn| turn.shown.off_record) {
+            self.given.remove(&turn.shown.id);
+        }
+    }
+
+    pub fn prepare_for_lock(&mut self) {
+        if self.off_record { self.drop_off_record() } else { self.abandon() }
+    }
+
+    /// Takes every turn out of the model's reach. They stay on screen, with their proposals.
+    pub fn reset(&mut self) {
+        self.turns.iter_mut().for_each(|turn| turn.rounds.clear());
+        self.standing = None;
+    }
+
+    /// Clears entries that were forgotten or erased. A turn that they came from, or that holds their text,
+    /// leaves the model's reach whole, since it may also say the same in other words.
+    pub fn purge(&mut self, entries: &[Entry]) {
+        self.abandon();
+        self.given.clear();
+        for entry in entries {
+            let text = entry.text().trim_end_matches(['.', '!', '。']);
+            let folded = fold(text);
+            let holds = |whole: &str| !folded.is_empty() && fold(whole).contains(&folded);
+            let is_its = |card: &Card| {
+                card.status == CardStatus::Saved { entry: entry.number() } || holds(card.text())
+            };
+            for Turn { shown, rounds, .. } in &mut self.turns {
+                let was_cited = shown.passages.iter().any(|passage| passage.document == entry.number());
+                if was_cited || holds(&shown.user) || holds(&shown.prose) || shown.cards.iter().any(is_its) {
+                    rounds.clear();
+                }
+                if rounds.iter().flat_map(|round| &round.verbatim).any(|verbatim| holds(verbatim)) {
+                    rounds.clear();
+                }
+                shown.cards.retain(|card| !is_its(card));
+                shown.cards.iter_mut().for_each(|card| drop(card.was.take_if(|was| holds(was))));
+                shown.passages.retain(|passage| passage.document != entry.number());
+                shown.kept.iter_mut().for_each(|kept| kept.retain(|line| !holds(line)));
+                for said in [&mut shown.user, &mut shown.prose].into_iter().filter(|said| holds(said)) {
+                    *said = said.replace(text, "[removed]");
+                }
+            }
+        }
+    }
+}

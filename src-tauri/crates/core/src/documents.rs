@@ -1,0 +1,176 @@
+//! The client's documents.
+
+use std::borrow::Cow;
+use std::path::PathBuf;
+
+use umc_documents::Reader;
+use umc_protocol::guard;
+use umc_record::{Actor, Content, Digest, Document, Draft, EntryNo, Kind, Scope};
+
+use crate::consent::Request;
+use crate::places::file_name;
+use crate::screening::name;
+use crate::view::{Added, Code, DocumentRow};
+use crate::{App, Ask, Error, Job, Need, Question, Result};
+
+/// Where a document's bytes are. A file is read again when it is stored, so a batch holds only one in RAM.
+enum Source<'a> {
+    File(&'a PathBuf),
+    Reply(&'a str),
+}
+
+impl Source<'_> {
+    fn bytes(&self) -> Result<Vec<u8>> {
+        match self {
+            Self::File(path) => Ok(umc_documents::read_file(path)?),
+            Self::Reply(text) => Ok(text.as_bytes().to_vec()),
+        }
+    }
+}
+
+/// `name.pdf`, or else `name (2).pdf` and so on.
+pub(crate) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let mut names =
+        [name.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} ({number}){extension}")));
+    names.find(|name| !is_taken(name)).unwrap_or_default()
+}
+
+/// Masks secrets before the text is split and indexed, so that no passage can hold half of one.
+fn mask(pages: &mut [String]) -> Option<String> {
+    let mut notice = None;
+    for (number, page) in (1..).zip(pages) {
+        if let Cow::Owned(masked) = guard::mask_secrets(page) {
+            let what = guard::check(page, true).map_or("a secret", |finding| finding.what);
+            notice.get_or_insert_with(|| {
+                format!("Page {number} appears to hold {what}. Such values are masked in what a model gets.")
+            });
+            *page = masked;
+        }
+    }
+    notice
+}
+
+impl App {
+    fn stored_documents(&self, id: &str) -> Result<Vec<(umc_record::Header, Document)>> {
+        let entries = self.with_session(id, |session| session.current(Kind::Document))?.into_iter();
+        let documents = entries.filter_map(|entry| match entry.content {
+            Some(Content::Document(document)) => Some((entry.header, document)),
+            _ => None,
+        });
+        Ok(documents.collect())
+    }
+
+    /// The session's documents, oldest first.
+    pub fn documents(&self, id: &str) -> Result<Vec<DocumentRow>> {
+        let rows = self.stored_documents(id)?.into_iter().map(
+            |(header, Document { name, sha256, bytes, pages })| DocumentRow {
+                id: header.number,
+                name,
+                pages,
+                bytes,
+                sha256: sha256.to_string(),
+                time: header.time,
+            },
+        );
+        Ok(rows.collect())
+    }
+
+    /// One page's text, counted from 1, as a model would get it.
+    pub fn document_page(&self, id: &str, document: EntryNo, page: u32) -> Result<String> {
+        self.with_session(id, |session| Ok(session.document_page(document, page)?))
+    }
+
+    /// Every page's text, as a model would get it.
+    pub fn document_pages(&self, id: &str, document: EntryNo) -> Result<Vec<String>> {
+        self.with_session(id, |session| Ok(session.document_pages(document)?))
+    }
+
+    /// Adds the files that can be read, after one yes. The result has a line for each file.
+    pub fn add_documents(&self, id: &str, paths: &[PathBuf], ask: &dyn Ask, job: &Job) -> Result<Vec<Added>> {
+        self.add_sources(
+            id,
+            paths.iter().map(|path| (file_name(path), Source::File(path))).collect(),
+            ask,
+            job,
+        )
+    }
+
+    /// Keeps a reply as a document, so that later turns can find and cite it.
+    pub fn keep_reply(&self, id: &str, turn: u32, title: &str, ask: &dyn Ask) -> Result<Added> {
+        let exchange = self.conversation(id)?.turn(turn)?.shown.clone();
+        if exchange.off_record {
+            return Err(Error::OffRecord);
+        }
+        let name = format!("{}.md", name("document's name", title)?.trim_end_matches(".md"));
+        let text = guard::mask_secrets(&exchange.prose);
+        self.add_sources(id, vec![(name, Source::Reply(&text))], ask, &Job::default())?
+            .pop()
+            .ok_or(Error::Declined)
+    }
+
+    fn add_sources(
+        &self,
+        id: &str,
+        sources: Vec<(String, Source)>,
+        ask: &dyn Ask,
+        job: &Job,
+    ) -> Result<Vec<Added>> {
+        let profile = self.writable(id)?;
+        let mut stored: Vec<_> =
+            self.stored_documents(id)?.into_iter().map(|(_, document)| document).collect();
+        let mut request =
+            Request::new(&profile, Question::new("Add to this engagement?", "Add", Need::OwnAct));
+        let (mut reader, mut report, mut ready, total) =
+            (Reader::default(), Vec::new(), Vec::new(), sources.len());
+        for (index, (name, source)) in sources.into_iter().enumerate() {
+            job.step(index as u64, total as u64)?;
+            let mut read = || {
+                let bytes = source.bytes()?;
+                let sha256 = Digest::of(&bytes);
+                if let Some(same) = stored.iter().find(|document| document.sha256 == sha256) {
+                    return Err(Error::AlreadyStored(same.name.clone()));
+                }
+                let pages = reader.text(&name, &bytes, job)?;
+                let texts: Vec<_> = [&name].into_iter().chain(&pages).collect();
+                self.check_client(&profile, &format!("The file “{name}”"), &texts, ask)?;
+                let name =
+                    free_name(&guard::mask_secrets(&name), |name| stored.iter().any(|it| it.name == name));
+                Ok((Document { name, sha256, bytes: bytes.len() as u32, pages: pages.len() as u32 }, pages))
+            };
+            match read() {
+                Ok((document, mut pages)) => {
+                    let notice = mask(&mut pages);
+                    let draft = Draft::new(Actor::User, Content::Document(document.clone()));
+                    let question = request.show(Draft { scope: Some(Scope::Project), ..draft });
+                    notice.as_ref().map(|notice| question.say(notice));
+                    report.push(Added { name: document.name.clone(), id: None, refused: None, notice });
+                    ready.push((index, source, document.sha256, pages));
+                    stored.push(document);
+                }
+                Err(error) if error.code() == Code::Locked => return Err(error),
+                Err(error) => {
+                    report.push(Added { name, id: None, refused: Some(error.sentence()), notice: None })
+                }
+            }
+        }
+        drop(reader);
+        job.check()?;
+        if ready.is_empty() {
+            return Ok(report);
+        }
+        let approved = request.require(ask)?;
+        let mut session = self.open(id)?;
+        for (approved, (index, source, sha256, pages)) in approved.split().zip(ready) {
+            let bytes = job.check().map_err(Error::from).and_then(|()| source.bytes());
+            let bytes = bytes
+                .and_then(|bytes| (Digest::of(&bytes) == sha256).then_some(bytes).ok_or(Error::FileChanged));
+            match bytes.and_then(|bytes| session.commit_document(approved, &bytes, &pages)) {
+                Ok(entry) => report[index].id = Some(entry),
+                Err(error) => report[index].refused = Some(error.sentence()),
+            }
+        }
+        self.embed_later(id);
+        Ok(report)
+    }
+}

@@ -1,0 +1,86 @@
+//! Reading and checking the record.
+
+use umc_record::{Entry, EntryNo};
+use umc_vault::LogFilter;
+
+use crate::anchors::day_bounds;
+use crate::consent::{Request, confirm};
+use crate::error::sentence;
+use crate::view::{Checked, LogQuery, LogRow, SoundRecord};
+use crate::{App, Ask, Error, Job, Need, Question, Result};
+
+impl From<&Entry> for LogRow {
+    fn from(entry: &Entry) -> Self {
+        let Entry { header, content } = entry;
+        Self {
+            number: header.number,
+            time: header.time,
+            kind: header.kind,
+            actor: header.actor,
+            sentence: entry.sentence(),
+            texts: content.iter().flat_map(|content| content.texts()).map(str::to_owned).collect(),
+            erased: content.is_none(),
+            erasable: content.is_some() && header.kind.is_erasable(),
+            raw: format!("{:#}", serde_json::json!({ "header": header, "content": content })),
+        }
+    }
+}
+
+impl App {
+    /// One page of the log, newest first.
+    pub fn log(&self, id: &str, query: &LogQuery) -> Result<Vec<LogRow>> {
+        let from = query.from.map(day_bounds).transpose()?.map(|(start, _)| start);
+        let to = query.to.map(day_bounds).transpose()?.map(|(_, end)| end);
+        let filter = LogFilter { kinds: &query.kinds, from, to, before: query.before, limit: query.limit };
+        let Some(text) = query.text.as_deref().map(str::trim).filter(|text| !text.is_empty()) else {
+            return self
+                .with_session(id, |session| Ok(session.log(&filter)?.iter().map(LogRow::from).collect()));
+        };
+        let mut entries = self.open(id)?.quoting(text)?;
+        entries.retain(|Entry { header, .. }| {
+            (query.kinds.is_empty() || query.kinds.contains(&header.kind))
+                && header.number < query.before.unwrap_or(EntryNo::MAX)
+                && from.is_none_or(|from| header.time >= from)
+                && to.is_none_or(|to| header.time <= to)
+        });
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.number()));
+        Ok(entries.iter().take(query.limit as usize).map(LogRow::from).collect())
+    }
+
+    /// Checks every entry of one log, and the log against its checkpoint.
+    pub fn check_record(&self, id: &str, job: &Job) -> Result<SoundRecord> {
+        let session = self.open(id)?;
+        if let Some(why) = session.read_only()? {
+            return Err(Error::ReadOnly(why));
+        }
+        Ok(SoundRecord {
+            entries: session.verify(job)?,
+            fingerprint: session.signing_key()?.signer().fingerprint(),
+        })
+    }
+
+    /// Checks every vault.
+    pub fn check(&self, job: &Job) -> Result<Vec<Checked>> {
+        let checked = self.home()?.check(job)?.into_iter().map(|it| Checked {
+            session: it.session,
+            entries: it.entries,
+            problem: it.problem.as_deref().map(sentence),
+        });
+        Ok(checked.collect())
+    }
+
+    /// Goes on from a vault that doesn't extend its checkpoint. The acceptance is logged.
+    pub fn accept_record(&self, id: &str, ask: &dyn Ask) -> Result<()> {
+        let (profile, why) =
+            self.with_session(id, |session| Ok((session.profile()?, session.read_only()?)))?;
+        let Some(why) = why else { return Ok(()) };
+        let mut question =
+            Request::new(&profile, Question::new("Accept this copy?", "Accept", Need::OwnAct)).question;
+        question
+            .gap()
+            .say(sentence(&why))
+            .say("What it lacks stays lost, and the record will say that you accepted it.");
+        let via = confirm(ask, &question)?;
+        self.with_session(id, |session| session.accept(via))
+    }
+}

@@ -1,0 +1,164 @@
+//! Which model is in use, and whether anything may be sent to it.
+
+use std::path::Path;
+
+use umc_model::{ApiKey, Choice, Model, Options};
+use umc_protocol::prompt;
+use umc_record::{Change, Place, Profile};
+
+use crate::consent::{Request, confirm};
+use crate::places::file_name;
+use crate::view::{Assistant, ModelFile, ModelOffers, ModelStatus};
+use crate::{App, Ask, Error, Job, Need, Question, Result};
+
+const ASSISTANT: &str = "assistant";
+const PLACE: &str = "assistant-place";
+/// A chat model below this size can't follow the protocol or do real work.
+const TRIAL_BYTES: u64 = 600 << 20;
+const HUB_HOST: &str = "huggingface.co";
+
+/// A key belongs to the address that it was given for, and is sent nowhere else.
+fn key_name(choice: &Choice) -> Option<String> {
+    match choice {
+        Choice::Server { url, .. } => Some(format!("api-key/{}", url.trim_end_matches('/'))),
+        Choice::File { .. } => None,
+    }
+}
+
+fn model_file(path: &Path) -> ModelFile {
+    let bytes = path.metadata().map_or(u64::MAX, |file| file.len());
+    ModelFile {
+        name: file_name(&path.with_extension("")),
+        choice: Choice::File { path: path.to_owned() },
+        megabytes: (bytes / 1_000_000) as u32,
+        trial: bytes < TRIAL_BYTES,
+    }
+}
+
+impl App {
+    pub(crate) fn assistant(&self) -> Result<Option<Assistant>> {
+        let borrowed = self.unlocked()?.borrowed_model.clone();
+        Ok(borrowed.or(self.stored(ASSISTANT)?))
+    }
+
+    fn api_key(&self, choice: &Choice) -> Result<Option<ApiKey>> {
+        let key = key_name(choice).map(|name| self.stored::<String>(&name)).transpose()?;
+        Ok(key.filter(|key| !key.is_empty()).map(ApiKey::new))
+    }
+
+    pub(crate) fn open_model(&self, choice: &Choice, job: &Job) -> Result<Model> {
+        self.policy()?.permit(&choice.place()?)?;
+        let (key, cache) = (self.api_key(choice)?, self.places.cache());
+        let options = Options { key, system: prompt::SYSTEM, cache, ..Options::default() };
+        let model = Model::open(choice, &options, job)?;
+        // A program on this computer may turn out to relay to another.
+        self.policy()?.permit(&model.usage().place)?;
+        Ok(model)
+    }
+
+    /// Asks before the first byte goes to a host, and before each turn that is off the record.
+    pub(crate) fn permit_sending(
+        &self,
+        profile: &Profile,
+        place: &Place,
+        off_record: bool,
+        ask: &dyn Ask,
+    ) -> Result<()> {
+        let Place::Remote { host } = place else { return Ok(()) };
+        self.change_session(&profile.id, Change::Host { host: host.clone(), allow: true }, ask)?;
+        if off_record {
+            let question =
+                Question::new("Send this off the record to another computer?", "Send", Need::Person);
+            let mut question = Request::new(profile, question).question;
+            question
+                .gap()
+                .say(format!("This message, and the others since you went off the record, go to {host}."));
+            confirm(ask, question.say("UMC Vault stores none of it, but can't see what is kept there."))?;
+        }
+        Ok(())
+    }
+
+    /// The model in use.
+    pub fn model(&self) -> Result<ModelStatus> {
+        let assistant = self.assistant()?;
+        let mut status =
+            ModelStatus { assistant, name: String::new(), place: None, trial: false, has_key: false };
+        match &status.assistant {
+            None | Some(Assistant::NotesOnly) => status.name = "Notes only".into(),
+            Some(Assistant::Clipboard) => {
+                (status.name, status.place) = ("Your chat site".into(), Some(Place::Clipboard))
+            }
+            Some(Assistant::Model { choice }) => {
+                (status.name, status.trial) = match choice {
+                    Choice::File { path } => (model_file(path).name, model_file(path).trial),
+                    Choice::Server { model, .. } => (model.clone(), false),
+                };
+                let known = self.unlocked()?.place.clone();
+                status.place = known.or(self.stored(PLACE)?).or(choice.place().ok());
+                status.has_key = self.api_key(choice)?.is_some();
+            }
+        }
+        Ok(status)
+    }
+
+    /// The models that are here, and those that could be downloaded.
+    pub fn model_offers(&self) -> ModelOffers {
+        let files = self.places.chat_models().iter().map(|path| model_file(path)).collect();
+        let may_download = self.permit_hub().is_ok();
+        ModelOffers { files, downloads: if may_download { umc_model::recommended() } else { Vec::new() } }
+    }
+
+    /// Looks for Ollama and LM Studio on this computer.
+    pub fn discover_models(&self, job: &Job) -> Result<Vec<Choice>> {
+        self.policy()?.permit(&Place::LocalProgram { host: "localhost".into() })?;
+        Ok(umc_model::discover(job))
+    }
+
+    /// Makes a way of working the stored one, once its model has opened.
+    pub fn use_model(&self, assistant: Assistant, key: Option<String>, job: &Job) -> Result<ModelStatus> {
+        let mut place = None;
+        if let Assistant::Model { choice } = &assistant {
+            choice.place()?;
+            if let Some((name, key)) = key_name(choice).zip(key) {
+                self.home()?.set_setting(&name, &key.trim())?;
+            }
+            place = Some(self.open_model(choice, job)?.usage().place);
+        }
+        self.home()?.set_setting(ASSISTANT, &assistant)?;
+        self.home()?.set_setting(PLACE, &place)?;
+        self.unlocked()?.place = place;
+        let active = self.unlocked()?.seat.as_ref().map(|seat| seat.id.clone());
+        active.map_or(Ok(()), |id| self.replace_workers(&id))?;
+        self.model()
+    }
+
+    /// Uses a model until the app is locked, without changing the stored one.
+    pub fn borrow_model(&self, choice: Choice) -> Result<()> {
+        let place = choice.place()?;
+        let mut unlocked = self.unlocked()?;
+        (unlocked.borrowed_model, unlocked.place) = (Some(Assistant::Model { choice }), Some(place));
+        Ok(())
+    }
+
+    fn permit_hub(&self) -> Result<()> {
+        self.policy()?.permit(&Place::Remote { host: HUB_HOST.into() })
+    }
+
+    /// Downloads a recommended model, after a yes, and uses it.
+    pub fn download_model(&self, id: &str, ask: &dyn Ask, job: &Job) -> Result<ModelStatus> {
+        self.permit_hub()?;
+        let model = umc_model::recommended()
+            .into_iter()
+            .find(|it| it.id == id)
+            .ok_or(Error::NoSuch("model to download"))?;
+        let mut question = Question::new("Download this model?", "Download", Need::OwnAct);
+        let gigabytes = model.bytes as f64 / 1e9;
+        question.say(format!(
+            "{} ({gigabytes:.1} GB, licence {}) comes from {HUB_HOST}.",
+            model.name, model.licence
+        ));
+        confirm(ask, question.say("Nothing about you or your clients is sent."))?;
+        let path = umc_model::download(umc_model::HUB, &model, self.places.downloads(), job)?;
+        self.use_model(Assistant::Model { choice: Choice::File { path } }, None, job)
+    }
+}

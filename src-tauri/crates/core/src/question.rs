@@ -1,0 +1,106 @@
+//! What the app asks the user, in a form that both a native dialog and a terminal can show.
+
+use umc_protocol::text::clean;
+use umc_record::Via;
+
+/// A native dialog can't scroll. This many lines of this width fit on a screen 640 pixels high.
+const PAGE_LINES: usize = 24;
+const PAGE_COLUMNS: usize = 56;
+
+/// Puts a question to the user. The window's implementation is a native dialog that the page can't reach.
+pub trait Ask {
+    /// Waits for the answer.
+    fn ask(&self, question: &Question) -> Answer;
+}
+
+/// What the user did.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Yes(Via),
+    No,
+    /// The choice that [`Question::other`] names.
+    Other,
+    Dismissed,
+    CouldNotAsk,
+}
+
+/// Who has to answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// Someone who reads it: a model's proposal, or a warning. `--yes` never answers it.
+    Person,
+    /// The user's own act, which `--yes` confirms.
+    OwnAct,
+    /// An act that loses nothing. Typing its command is confirmation enough; a click isn't.
+    Courtesy,
+}
+
+/// One paragraph. It never holds a line break or a control character.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Line {
+    /// The app's own words.
+    Said(String),
+    /// Anybody else's. Each displayed line of it is marked, so it can't pass for the app's.
+    Quoted(String),
+    Blank,
+}
+
+/// A question with up to four answers.
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// Also a window title, so it never holds a client's name or text.
+    pub title: &'static str,
+    pub lines: Vec<Line>,
+    pub need: Need,
+    pub yes: &'static str,
+    pub no: Option<&'static str>,
+    pub other: Option<&'static str>,
+    pub dismiss: &'static str,
+}
+
+impl Question {
+    /// A question that can be confirmed or cancelled.
+    pub fn new(title: &'static str, yes: &'static str, need: Need) -> Self {
+        Self { title, lines: Vec::new(), need, yes, no: None, other: None, dismiss: "Cancel" }
+    }
+
+    /// Adds a paragraph of the app's own words.
+    pub fn say(&mut self, words: impl AsRef<str>) -> &mut Self {
+        self.lines.push(Line::Said(clean(words.as_ref())));
+        self
+    }
+
+    /// Adds a label, and somebody else's words under it.
+    pub(crate) fn quote<T: AsRef<str>>(
+        &mut self,
+        label: &str,
+        texts: impl IntoIterator<Item = T>,
+    ) -> &mut Self {
+        let mut texts = texts.into_iter().peekable();
+        if texts.peek().is_some() {
+            self.say(label).lines.extend(texts.map(|text| Line::Quoted(clean(text.as_ref()))));
+        }
+        self
+    }
+
+    /// Adds an empty line.
+    pub(crate) fn gap(&mut self) -> &mut Self {
+        self.lines.push(Line::Blank);
+        self
+    }
+
+    /// The text for a native dialog. All of it is shown before the yes, on as many pages as it takes.
+    pub fn pages(&self) -> Vec<String> {
+        let wrapped = self.lines.iter().flat_map(|line| {
+            let (text, mark) = match line {
+                Line::Said(text) => (text.as_str(), ""),
+                Line::Quoted(text) => (text.as_str(), "│  "),
+                Line::Blank => ("", ""),
+            };
+            let options =
+                textwrap::Options::new(PAGE_COLUMNS).word_splitter(textwrap::WordSplitter::NoHyphenation);
+            textwrap::wrap(text, options.initial_indent(mark).subsequent_indent(mark))
+        });
+        wrapped.collect::<Vec<_>>().chunks(PAGE_LINES).map(|page| page.join("\n")).collect()
+    }
+}

@@ -1,0 +1,168 @@
+//! Recall by words and by meaning, and keeping the vectors up to date.
+
+use parking_lot::{MappedMutexGuard, MutexGuard};
+use umc_model::Embedder;
+use umc_protocol::reply::Refusal;
+use umc_record::{Actor, Content, Draft, Kind};
+use umc_vault::Query;
+
+use crate::briefing::{Known, Sent};
+use crate::screening::{MAX_NOTE_CHARS, screen, within};
+use crate::seat::{Seat, wait_for};
+use crate::view::{Hit, Note, Passage, Results};
+use crate::{App, Error, Job, Result};
+
+/// Small, so that a search never waits long for the embedder.
+const BATCH: u32 = 16;
+/// What a model or the command line can recall. The latest state is always sent instead.
+pub(crate) const RECALLED: [Kind; 3] = [Kind::Note, Kind::Anchor, Kind::Document];
+
+impl Hit {
+    pub(crate) fn passage(&self) -> Option<Passage> {
+        Some(Passage {
+            document: self.id,
+            name: self.document.clone()?,
+            page: self.page?,
+            text: self.text.clone(),
+        })
+    }
+}
+
+impl App {
+    fn embedder<'a>(&self, seat: &'a Seat, job: &Job) -> Result<MappedMutexGuard<'a, Embedder>> {
+        let mut slot = wait_for(&seat.embedder, job)?;
+        let embedder = match slot.take().or_else(|| self.spare_embedder.lock().take()) {
+            Some(embedder) => embedder,
+            None => Embedder::open(&self.places.embedder().ok_or(Error::NoEmbedder)?, job)?,
+        };
+        Ok(MutexGuard::map(slot, |slot| slot.insert(embedder)))
+    }
+
+    /// Starts the embedder before the app is unlocked, so that it loads while the passphrase is hashed.
+    pub fn prepare_search(&self) {
+        let embedder = self.places.embedder().and_then(|path| Embedder::open(&path, &Job::default()).ok());
+        *self.spare_embedder.lock() = embedder;
+    }
+
+    /// Runs work on the embedder, and replaces one that failed.
+    fn embed<T>(&self, seat: &Seat, job: &Job, work: impl FnOnce(&mut Embedder) -> Result<T>) -> Result<T> {
+        let result = work(&mut *self.embedder(seat, job)?);
+        result.inspect_err(|_| *seat.embedder.lock() = None)
+    }
+
+    /// Gives a vector to every row that has none.
+    pub(crate) fn embed_pending(&self, seat: &Seat, job: &Job) -> Result<()> {
+        let _turn = wait_for(&seat.indexing, job)?;
+        let id = self.embedder(seat, job)?.id().to_owned();
+        let (mut done, total) = (0, u64::from(seat.session.lock().pending_count(&id)?));
+        loop {
+            let pending = seat.session.lock().pending(&id, BATCH)?;
+            if pending.is_empty() {
+                return Ok(());
+            }
+            let texts: Vec<_> = pending.iter().map(|row| row.text.as_str()).collect();
+            let vectors = self.embed(seat, job, |embedder| Ok(embedder.passages(&texts, job)?))?;
+            let vectors: Vec<_> = pending.iter().map(|row| row.id).zip(vectors).collect();
+            seat.session.lock().put_vectors(&id, &vectors)?;
+            done += vectors.len() as u64;
+            job.step(done, total.max(done))?;
+        }
+    }
+
+    /// Embeds in the background, if the session is the active one. Search finds a row by its words meanwhile.
+    pub(crate) fn embed_later(&self, id: &str) {
+        if let Ok(Some(seat)) = self.seat_of(id) {
+            let app = self.clone();
+            std::thread::spawn(move || app.embed_pending(&seat, &seat.job));
+        }
+    }
+
+    pub(crate) fn find(
+        &self,
+        seat: &Seat,
+        text: &str,
+        kinds: &[Kind],
+        limit: usize,
+        job: &Job,
+    ) -> Result<Results> {
+        let vector =
+            self.embed(seat, job, |embedder| Ok((embedder.query(text, job)?, embedder.id().to_owned())));
+        job.check()?;
+        let mut session = seat.session.lock();
+        let query =
+            Query { text, vector: vector.as_ref().ok().map(|(it, id)| (id.as_str(), &it[..])), kinds, limit };
+        let mut hits = Vec::new();
+        for hit in session.search(&query)?.hits {
+            let Some(entry) = session.entry(hit.entry)? else { continue };
+            hits.push(Hit {
+                id: hit.entry,
+                kind: hit.kind,
+                text: hit.text,
+                relevant: hit.relevant,
+                note: matches!(hit.kind, Kind::Note | Kind::Anchor).then(|| Note::from(&entry)),
+                document: (hit.kind == Kind::Document).then(|| entry.text().to_owned()),
+                page: hit.page,
+            });
+        }
+        if session.profile()?.closed {
+            hits.retain(|hit| {
+                hit.note.as_ref().is_some_and(|note| note.scope == umc_record::Scope::Permanent)
+            });
+        }
+        let keywords_only = vector.err().map(|why| format!("Searched by words only: {why}."));
+        Ok(Results { topic: text.to_owned(), hits, keywords_only })
+    }
+
+    /// The search box. The user looking at their own vault isn't logged.
+    pub fn search(&self, id: &str, text: &str, kinds: &[Kind], limit: usize) -> Result<Results> {
+        within("search", MAX_NOTE_CHARS, text)?;
+        let seat = self.seat(id)?;
+        self.find(&seat, text, if kinds.is_empty() { &RECALLED } else { kinds }, limit, &seat.job)
+    }
+
+    /// Answers topics as a model's request would be answered, once pending embeddings are done, and logs it.
+    /// Gives each topic's hits, and its context block.
+    pub fn recall(
+        &self,
+        id: &str,
+        topics: &[String],
+        limit: usize,
+        job: &Job,
+    ) -> Result<Vec<(Results, String)>> {
+        topics.iter().try_for_each(|topic| within("topic", MAX_NOTE_CHARS, topic))?;
+        let seat = self.seat(id)?;
+        // Without an embedder, or room for vectors, each result says that only words were compared.
+        let _ = self.embed_pending(&seat, job);
+        let preferences = self.preferences_to_send()?;
+        let (mut answers, mut log) = (Vec::new(), Vec::new());
+        for topic in topics {
+            let results = self.find(&seat, topic, &RECALLED, limit, job)?;
+            let session = seat.session.lock();
+            let profile = session.profile()?;
+            let mut known = Known::read(&session, preferences.clone())?;
+            let mut sent = Sent { topic: Some(topic.clone()), ..known.always() };
+            results.hits.iter().filter(|hit| hit.relevant).for_each(|hit| sent.add(hit));
+            known.load(&session, &sent)?;
+            let found = results.hits.iter().map(|hit| hit.id).collect();
+            let masked = umc_protocol::guard::mask(topic, profile.allow_sensitive);
+            let content = Content::Retrieval { topic: umc_protocol::text::clean(&masked), sent: found };
+            log.push(Draft::new(Actor::User, content));
+            answers.push((results, known.render(&sent)));
+        }
+        let mut session = seat.session.lock();
+        if session.read_only()?.is_none() {
+            session.record(&log)?;
+        }
+        Ok(answers)
+    }
+}
+
+/// Refuses a topic that may not be logged.
+pub(crate) fn screen_topic(topic: &str, allow_sensitive: bool) -> Result<(), Refusal> {
+    screen(&Content::Retrieval { topic: topic.to_owned(), sent: Vec::new() }, allow_sensitive).map_err(
+        |error| Refusal {
+            cause: error.refusal(),
+            why: format!("a request for context was refused: {error}"),
+        },
+    )
+}

@@ -1,0 +1,119 @@
+//! A conversation and its proposals.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{EntryNo, Kind, RefusalCause, Scope, State};
+
+/// One session's conversation. It lives in RAM only.
+#[derive(Debug, Serialize, TS)]
+pub struct Chat {
+    pub turns: Vec<Exchange>,
+    pub draft: String,
+    pub off_record: bool,
+}
+
+/// One turn, as it is shown.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct Exchange {
+    pub id: u32,
+    /// Plain text. Empty for a pasted reply that no briefing came before.
+    pub user: String,
+    /// Markdown, without events or reasoning.
+    pub prose: String,
+    pub off_record: bool,
+    pub stopped: bool,
+    pub cards: Vec<Card>,
+    /// Why events that have no card were refused.
+    pub refused: Vec<String>,
+    /// The topics that the model asked for.
+    pub requests: Vec<String>,
+    /// The passages that the model had. It cites one as `[D12 p3]`: document 12, page 3.
+    pub passages: Vec<Passage>,
+    /// What the app itself has to say about this turn.
+    pub notices: Vec<String>,
+    /// For a reset: what is kept.
+    pub kept: Option<Vec<String>>,
+}
+
+/// A piece of a document.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct Passage {
+    pub document: EntryNo,
+    pub name: String,
+    pub page: u32,
+    pub text: String,
+}
+
+/// A proposal or a suggestion.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Card {
+    pub id: u32,
+    pub input: Input,
+    /// The model called it an update.
+    pub update: bool,
+    /// The text of the entry that `input` would replace.
+    pub was: Option<String>,
+    /// Reasons to look twice. A flagged proposal gets a dialog of its own.
+    pub flags: Vec<String>,
+    pub status: CardStatus,
+}
+
+/// Where a card stands.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "is", rename_all = "snake_case")]
+pub enum CardStatus {
+    /// The user's own sentence, offered quietly. It opens no dialog until asked.
+    Suggested,
+    Waiting,
+    Saved {
+        entry: EntryNo,
+    },
+    Declined,
+    /// Memory holds it already.
+    Known,
+    /// A newer state took its place while it waited.
+    Outdated,
+    /// For a secret, the card's text already has the value removed, and can be saved as it stands.
+    Refused {
+        cause: RefusalCause,
+        why: String,
+    },
+}
+
+/// Something to remember, before consent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Input {
+    Note(NoteInput),
+    State(State),
+}
+
+/// A note or an anchor, before consent.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+pub struct NoteInput {
+    pub text: String,
+    pub reason: Option<String>,
+    pub scope: Scope,
+    pub anchor: bool,
+    pub replaces: Option<EntryNo>,
+}
+
+/// A reply on its way: the prose so far is the first `keep` UTF-16 units of the last one, then `more`.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Streaming {
+    pub keep: u32,
+    pub more: String,
+    /// One for each event begun.
+    pub cards: Vec<Kind>,
+    pub thinking: bool,
+    pub off_record: bool,
+}
+
+/// One message of what a model was given.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct Given {
+    /// `system`, `user` or `assistant`.
+    pub role: String,
+    pub text: String,
+}

@@ -1,0 +1,165 @@
+//! Notes, anchors, documents and searches.
+
+use jiff::{Timestamp, civil::Date};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use umc_protocol::redline::Piece;
+
+use super::{Actor, EntryNo, Kind, Scope, State, Via};
+
+/// A stored note or anchor, with its origin.
+#[derive(Clone, Debug, PartialEq, Serialize, TS)]
+pub struct Note {
+    pub id: EntryNo,
+    /// Empty once erased.
+    pub text: String,
+    pub scope: Scope,
+    pub anchor: bool,
+    pub reason: Option<String>,
+    #[ts(type = "string | null")]
+    pub date: Option<Date>,
+    /// When it was approved.
+    #[ts(type = "string")]
+    pub time: Timestamp,
+    pub actor: Actor,
+    pub consent: Option<Via>,
+    pub replaces: Option<EntryNo>,
+}
+
+/// The latest state.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct StoredState {
+    pub id: EntryNo,
+    #[ts(type = "string")]
+    pub time: Timestamp,
+    #[serde(flatten)]
+    pub state: State,
+}
+
+/// One page of current notes and anchors, newest first.
+#[derive(Clone, Debug, Default, Deserialize, TS)]
+pub struct NoteQuery {
+    pub scope: Option<Scope>,
+    pub before: Option<EntryNo>,
+    pub limit: Option<u32>,
+}
+
+/// What a search found, best first.
+#[derive(Debug, Serialize, TS)]
+pub struct Results {
+    pub topic: String,
+    pub hits: Vec<Hit>,
+    /// Why only words were compared, if so.
+    pub keywords_only: Option<String>,
+}
+
+/// One result.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Hit {
+    pub id: EntryNo,
+    pub kind: Kind,
+    pub text: String,
+    /// Whether it really bears on the topic, and isn't merely the nearest.
+    pub relevant: bool,
+    /// For a note or an anchor.
+    pub note: Option<Note>,
+    /// For a passage: the document's name.
+    pub document: Option<String>,
+    pub page: Option<u32>,
+}
+
+/// One anchor, from its first version to its latest.
+#[derive(Debug, Serialize, TS)]
+pub struct AnchorHistory {
+    pub versions: Vec<AnchorVersion>,
+    pub retired: Option<Moment>,
+}
+
+/// One version of an anchor.
+#[derive(Debug, Serialize, TS)]
+pub struct AnchorVersion {
+    pub note: Note,
+    /// Against the version before; empty for the first.
+    pub redline: Vec<Piece>,
+}
+
+/// A point in the log: just after `entry`.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Moment {
+    pub label: String,
+    pub entry: EntryNo,
+    #[ts(type = "string")]
+    pub time: Timestamp,
+}
+
+/// How the anchors differ between two points.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Diff {
+    pub added: Vec<String>,
+    pub changed: Vec<Changed>,
+    pub retired: Vec<String>,
+    pub unchanged: Vec<String>,
+    /// The same in plain text, for a status mail.
+    pub text: String,
+}
+
+/// An anchor that reads differently.
+#[derive(Debug, Serialize, TS)]
+pub struct Changed {
+    pub was: String,
+    pub now: String,
+    pub redline: Vec<Piece>,
+}
+
+/// What an import stored, or would store.
+#[derive(Debug, Default, Serialize, TS)]
+pub struct Imported {
+    pub saved: u32,
+    /// Rows that memory holds already.
+    pub known: u32,
+    pub refused: Vec<RefusedRow>,
+    /// The first rows that pass, for a preview.
+    pub first: Vec<ImportRow>,
+    /// Rows that name another client. Each import that has any asks about them.
+    pub other_client: Vec<u32>,
+}
+
+/// A row that passes.
+#[derive(Debug, Serialize, TS)]
+pub struct ImportRow {
+    pub row: u32,
+    pub text: String,
+    pub scope: Scope,
+    #[ts(type = "string | null")]
+    pub date: Option<Date>,
+}
+
+/// A row that doesn't.
+#[derive(Debug, Serialize, TS)]
+pub struct RefusedRow {
+    pub row: u32,
+    pub why: String,
+}
+
+/// A stored document.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct DocumentRow {
+    pub id: EntryNo,
+    pub name: String,
+    pub pages: u32,
+    pub bytes: u32,
+    pub sha256: String,
+    #[ts(type = "string")]
+    pub time: Timestamp,
+}
+
+/// What became of one file of a batch.
+#[derive(Debug, Serialize, TS)]
+pub struct Added {
+    pub name: String,
+    pub id: Option<EntryNo>,
+    /// Why it didn't go in.
+    pub refused: Option<String>,
+    /// Such as that it appears to hold a secret.
+    pub notice: Option<String>,
+}

@@ -1,0 +1,16 @@
+//! What the window and the command line send and get back. The TypeScript types are generated from these.
+
+mod conversation;
+mod memory;
+mod record;
+mod workspace;
+
+pub use conversation::*;
+pub use memory::*;
+pub use record::*;
+pub use workspace::*;
+
+pub use umc_audit::{Expect, Filter, Verified, Withheld};
+pub use umc_model::{Api, Choice, Recommendation};
+pub use umc_protocol::redline::{Op, Piece};
+pub use umc_record::{Actor, Change, EntryNo, Kind, Place, Profile, RefusalCause, Scope, State, Via};

@@ -1,0 +1,250 @@
+//! The app as a whole: its lock, settings, models and list of sessions.
+
+use jiff::{Timestamp, civil::Date};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use super::{Choice, Diff, Note, Place, Profile, Recommendation, StoredState};
+use crate::Policy;
+
+/// An error, as the page gets it.
+#[derive(Debug, Serialize, TS)]
+pub struct Failure {
+    pub code: Code,
+    /// A whole sentence or two, with the cause and the next step.
+    pub message: String,
+    /// For `secret`: the same text with the value removed.
+    pub offer: Option<String>,
+}
+
+/// What a caller can act on, so that it never matches on words.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Code {
+    /// The user said no, or stopped the work. Nothing needs showing.
+    Cancelled,
+    Locked,
+    WrongPassphrase,
+    /// The bundle is encrypted.
+    NeedsPassphrase,
+    Secret,
+    /// It would go through if the engagement allowed sensitive details.
+    Sensitive,
+    NoModel,
+    Failed,
+}
+
+/// Which screen the app opens on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Phase {
+    Fresh,
+    Locked,
+    Unlocked,
+}
+
+/// What can be known without a key.
+#[derive(Debug, Serialize, TS)]
+pub struct Status {
+    pub phase: Phase,
+    /// Whether the system's keyring unlocks the app.
+    pub keyring: bool,
+    pub home: String,
+    /// The service, such as OneDrive, that would copy the data folder.
+    pub synced_by: Option<String>,
+    /// The folder on offer instead.
+    pub local_home: String,
+    pub policy: Policy,
+    /// Why the administrator's policy can't be read. The app doesn't unlock until it can.
+    pub policy_problem: Option<String>,
+    pub version: String,
+}
+
+/// Presets the rules of new engagements.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Profession {
+    Lawyer,
+    Adviser,
+    Consultant,
+    #[default]
+    Other,
+}
+
+/// Light or dark.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Theme {
+    #[default]
+    System,
+    Light,
+    Dark,
+}
+
+/// What the user sets directly.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Settings {
+    /// Printed on reports as who prepared them.
+    pub name: String,
+    pub profession: Profession,
+    /// Lock after this long without input; never, if absent.
+    pub idle_minutes: Option<u32>,
+    pub lock_on_sleep: bool,
+    pub theme: Theme,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        let (name, profession, theme) = Default::default();
+        Self { name, profession, idle_minutes: Some(10), lock_on_sleep: true, theme }
+    }
+}
+
+/// How the user works with a model.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "mode", rename_all = "snake_case")]
+pub enum Assistant {
+    NotesOnly,
+    Clipboard,
+    Model { choice: Choice },
+}
+
+/// The model in use, for the band.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct ModelStatus {
+    /// Absent until the user has picked.
+    pub assistant: Option<Assistant>,
+    pub name: String,
+    pub place: Option<Place>,
+    /// Too small for real work.
+    pub trial: bool,
+    pub has_key: bool,
+}
+
+/// What the model picker offers without opening a connection.
+#[derive(Debug, Serialize, TS)]
+pub struct ModelOffers {
+    pub files: Vec<ModelFile>,
+    pub downloads: Vec<Recommendation>,
+}
+
+/// A chat model found in one of the model folders.
+#[derive(Debug, Serialize, TS)]
+pub struct ModelFile {
+    pub name: String,
+    pub choice: Choice,
+    pub megabytes: u32,
+    pub trial: bool,
+}
+
+/// How a model did on a few invented turns.
+#[derive(Debug, Serialize, TS)]
+pub struct ModelTrial {
+    pub first_token_seconds: f32,
+    pub tokens_per_second: f32,
+    pub checks: Vec<TrialCheck>,
+}
+
+/// One thing that a good model does.
+#[derive(Debug, Serialize, TS)]
+pub struct TrialCheck {
+    pub what: String,
+    pub passed: bool,
+}
+
+/// A new engagement.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct NewSession {
+    /// Made from the names if absent.
+    pub id: Option<String>,
+    pub client: String,
+    pub title: String,
+    pub keep_transcripts: bool,
+    pub allow_sensitive: bool,
+    #[ts(type = "string | null")]
+    pub retain_until: Option<Date>,
+}
+
+/// One line of the rail.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct SessionRow {
+    #[serde(flatten)]
+    pub profile: Profile,
+    /// One of twelve, fixed for the engagement's life.
+    pub colour: u8,
+    #[ts(type = "string")]
+    pub last_used: Timestamp,
+    pub sample: bool,
+    /// Proposals that wait for a decision.
+    pub waiting: u32,
+}
+
+/// Where things stand in one session.
+#[derive(Debug, Serialize, TS)]
+pub struct Overview {
+    pub session: SessionRow,
+    /// Oldest first.
+    pub anchors: Vec<Note>,
+    pub state: Option<StoredState>,
+    /// The newest few.
+    pub notes: Vec<Note>,
+    pub note_count: u32,
+    pub temporary_count: u32,
+    pub document_count: u32,
+    pub since_last_time: Option<Recap>,
+    /// Why nothing can be written until the user accepts this copy of the vault.
+    pub read_only: Option<String>,
+    pub receipt_due: bool,
+}
+
+/// What has changed since the visit before this one began.
+#[derive(Debug, Serialize, TS)]
+pub struct Recap {
+    #[ts(type = "string")]
+    pub since: Timestamp,
+    pub anchors: Diff,
+    pub notes_added: u32,
+}
+
+/// One line of the agenda.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct Deadline {
+    #[ts(type = "string")]
+    pub date: Date,
+    pub session: SessionRow,
+    pub entry: u32,
+    pub text: String,
+    /// From an anchor, or else from the latest state.
+    pub anchor: bool,
+}
+
+/// Backups.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+#[serde(default)]
+pub struct Backups {
+    /// Where the daily backup goes.
+    pub folder: Option<String>,
+    #[ts(type = "string | null")]
+    pub last: Option<Timestamp>,
+    /// Why the latest daily backup failed.
+    pub problem: Option<String>,
+    /// Time for a reminder.
+    pub due: bool,
+}
+
+/// What a restore did with one session.
+#[derive(Debug, Serialize, TS)]
+pub struct Restored {
+    pub session: String,
+    pub restored: bool,
+    pub outcome: String,
+}
+
+/// What a check found in one vault.
+#[derive(Debug, Serialize, TS)]
+pub struct Checked {
+    pub session: String,
+    pub entries: u32,
+    pub problem: Option<String>,
+}

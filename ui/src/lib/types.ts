@@ -1,0 +1,656 @@
+// Generated from the Rust types: UPDATE_BINDINGS=1 cargo test --workspace --test core
+
+/**
+ * Who wrote or proposed an entry.
+ */
+export type Actor = "user" | "assistant" | "system";
+
+/**
+ * What became of one file of a batch.
+ */
+export type Added = { name: string, id: number | null,
+/**
+ * Why it didn't go in.
+ */
+refused: string | null,
+/**
+ * Such as that it appears to hold a secret.
+ */
+notice: string | null, };
+
+/**
+ * One anchor, from its first version to its latest.
+ */
+export type AnchorHistory = { versions: Array<AnchorVersion>, retired: Moment | null, };
+
+/**
+ * One version of an anchor.
+ */
+export type AnchorVersion = { note: Note,
+/**
+ * Against the version before; empty for the first.
+ */
+redline: Array<Piece>, };
+
+/**
+ * The wire format that a server speaks.
+ */
+export type Api = "openai" | "ollama" | "anthropic";
+
+/**
+ * The four things that UMC Vault signs.
+ */
+export type Artifact = "bundle" | "receipt" | "certificate" | "index";
+
+/**
+ * How the user works with a model.
+ */
+export type Assistant = { "mode": "notes_only" } | { "mode": "clipboard" } | { "mode": "model", choice: Choice, };
+
+/**
+ * Backups.
+ */
+export type Backups = {
+/**
+ * Where the daily backup goes.
+ */
+folder: string | null, last: string | null,
+/**
+ * Why the latest daily backup failed.
+ */
+problem: string | null,
+/**
+ * Time for a reminder.
+ */
+due: boolean, };
+
+/**
+ * A proposal or a suggestion.
+ */
+export type Card = { id: number, input: Input,
+/**
+ * The model called it an update.
+ */
+update: boolean,
+/**
+ * The text of the entry that `input` would replace.
+ */
+was: string | null,
+/**
+ * Reasons to look twice. A flagged proposal gets a dialog of its own.
+ */
+flags: Array<string>, status: CardStatus, };
+
+/**
+ * Where a card stands.
+ */
+export type CardStatus = { "is": "suggested" } | { "is": "waiting" } | { "is": "saved", entry: number, } | { "is": "declined" } | { "is": "known" } | { "is": "outdated" } | { "is": "refused", cause: RefusalCause, why: string, };
+
+/**
+ * The signed statement that a session was destroyed.
+ */
+export type Certificate = { vault: string, client: string, title: string, time: string, text: string, };
+
+/**
+ * One change to a [`Profile`].
+ */
+export type Change = { "change": "opened", profile: Profile, } | { "change": "renamed", client: string, title: string, } | { "change": "transcripts", keep: boolean, } | { "change": "sensitive", allow: boolean, } | { "change": "retention", until: string | null, } | { "change": "hold", on: boolean, } | { "change": "closed" } | { "change": "reopened" } | { "change": "host", host: string, allow: boolean, };
+
+/**
+ * An anchor that reads differently.
+ */
+export type Changed = { was: string, now: string, redline: Array<Piece>, };
+
+/**
+ * One session's conversation. It lives in RAM only.
+ */
+export type Chat = { turns: Array<Exchange>, draft: string, off_record: boolean, };
+
+/**
+ * What a check found in one vault.
+ */
+export type Checked = { session: string, entries: number, problem: string | null, };
+
+/**
+ * A model, as settings keep it. It holds no secret.
+ */
+export type Choice = { "kind": "file", path: string, } | { "kind": "server", api: Api, url: string, model: string, };
+
+/**
+ * What a caller can act on, so that it never matches on words.
+ */
+export type Code = "cancelled" | "locked" | "wrong_passphrase" | "needs_passphrase" | "secret" | "sensitive" | "no_model" | "failed";
+
+/**
+ * One line of the agenda.
+ */
+export type Deadline = { date: string, session: SessionRow, entry: number, text: string,
+/**
+ * From an anchor, or else from the latest state.
+ */
+anchor: boolean, };
+
+/**
+ * How the anchors differ between two points.
+ */
+export type Diff = { added: Array<string>, changed: Array<Changed>, retired: Array<string>, unchanged: Array<string>,
+/**
+ * The same in plain text, for a status mail.
+ */
+text: string, };
+
+/**
+ * A stored document.
+ */
+export type DocumentRow = { id: number, name: string, pages: number, bytes: number, sha256: string, time: string, };
+
+/**
+ * One turn, as it is shown.
+ */
+export type Exchange = { id: number,
+/**
+ * Plain text. Empty for a pasted reply that no briefing came before.
+ */
+user: string,
+/**
+ * Markdown, without events or reasoning.
+ */
+prose: string, off_record: boolean, stopped: boolean, cards: Array<Card>,
+/**
+ * Why events that have no card were refused.
+ */
+refused: Array<string>,
+/**
+ * The topics that the model asked for.
+ */
+requests: Array<string>,
+/**
+ * The passages that the model had. It cites one as `[D12 p3]`: document 12, page 3.
+ */
+passages: Array<Passage>,
+/**
+ * What the app itself has to say about this turn.
+ */
+notices: Array<string>,
+/**
+ * For a reset: what is kept.
+ */
+kept: Array<string> | null, };
+
+/**
+ * What an export would disclose.
+ */
+export type ExportPreview = { disclosed: Array<[Kind, number]>, outside_filter: number, erased: number, withheld_count: number,
+/**
+ * The latest disclosed entries that hold text.
+ */
+rows: Array<LogRow>,
+/**
+ * The latest withheld entries, with their reasons.
+ */
+withheld: Array<[LogRow, string]>,
+/**
+ * Disclosed entries that name another client.
+ */
+other_client: Array<LogRow>, };
+
+/**
+ * A bundle that was written.
+ */
+export type Exported = { path: string, sha256: string, fingerprint: string,
+/**
+ * Disclosed entries that name another client.
+ */
+other_client: Array<number>, };
+
+/**
+ * An error, as the page gets it.
+ */
+export type Failure = { code: Code,
+/**
+ * A whole sentence or two, with the cause and the next step.
+ */
+message: string,
+/**
+ * For `secret`: the same text with the value removed.
+ */
+offer: string | null, };
+
+/**
+ * Which bodies leave. Every header always does.
+ */
+export type Filter = {
+/**
+ * The first day, in UTC. What was saved earlier and still in memory leaves too.
+ */
+from: string | null,
+/**
+ * The last day, in UTC.
+ */
+to: string | null,
+/**
+ * `None` is every kind. Transcripts and documents follow only their own switches.
+ */
+kinds: Array<Kind> | null, transcripts: boolean, documents: boolean, withheld: Array<Withheld>,
+/**
+ * Entries filed in error that leave all the same.
+ */
+disclose: Array<number>, };
+
+/**
+ * One message of what a model was given.
+ */
+export type Given = {
+/**
+ * `system`, `user` or `assistant`.
+ */
+role: string, text: string, };
+
+/**
+ * One result.
+ */
+export type Hit = { id: number, kind: Kind, text: string,
+/**
+ * Whether it really bears on the topic, and isn't merely the nearest.
+ */
+relevant: boolean,
+/**
+ * For a note or an anchor.
+ */
+note: Note | null,
+/**
+ * For a passage: the document's name.
+ */
+document: string | null, page: number | null, };
+
+/**
+ * A row that passes.
+ */
+export type ImportRow = { row: number, text: string, scope: Scope, date: string | null, };
+
+/**
+ * What an import stored, or would store.
+ */
+export type Imported = { saved: number,
+/**
+ * Rows that memory holds already.
+ */
+known: number, refused: Array<RefusedRow>,
+/**
+ * The first rows that pass, for a preview.
+ */
+first: Array<ImportRow>,
+/**
+ * Rows that name another client. Each import that has any asks about them.
+ */
+other_client: Array<number>, };
+
+/**
+ * A bundle as an index lists it.
+ */
+export type Indexed = { file: string, sha256: string, fingerprint: string,
+/**
+ * Whether the file lay beside the index, and so was compared with its digest.
+ */
+found: boolean, };
+
+/**
+ * Something to remember, before consent.
+ */
+export type Input = { "kind": "note" } & NoteInput | { "kind": "state" } & State;
+
+/**
+ * What sort of thing an entry records; one for each variant of [`Content`].
+ */
+export type Kind = "session" | "note" | "anchor" | "state" | "document" | "transcript" | "retire" | "erase" | "declined" | "refused" | "retrieval" | "model_call" | "off_record" | "export" | "receipt" | "restore";
+
+/**
+ * One page of the log, newest first.
+ */
+export type LogQuery = {
+/**
+ * All kinds, if empty.
+ */
+kinds: Array<Kind>, from: string | null, to: string | null,
+/**
+ * Only entries that hold this text. This is how transcripts are searched.
+ */
+text: string | null, before: number | null, limit: number, };
+
+/**
+ * One entry in plain words.
+ */
+export type LogRow = { number: number, time: string, kind: Kind, actor: Actor, sentence: string,
+/**
+ * The stored text. For a transcript: the user's side, then the model's.
+ */
+texts: Array<string>, erased: boolean, erasable: boolean,
+/**
+ * The header and content as JSON, shown only on request.
+ */
+raw: string, };
+
+/**
+ * A chat model found in one of the model folders.
+ */
+export type ModelFile = { name: string, choice: Choice, megabytes: number, trial: boolean, };
+
+/**
+ * What the model picker offers without opening a connection.
+ */
+export type ModelOffers = { files: Array<ModelFile>, downloads: Array<Recommendation>, };
+
+/**
+ * The model in use, for the band.
+ */
+export type ModelStatus = {
+/**
+ * Absent until the user has picked.
+ */
+assistant: Assistant | null, name: string, place: Place | null,
+/**
+ * Too small for real work.
+ */
+trial: boolean, has_key: boolean, };
+
+/**
+ * How a model did on a few invented turns.
+ */
+export type ModelTrial = { first_token_seconds: number, tokens_per_second: number, checks: Array<TrialCheck>, };
+
+/**
+ * A point in the log: just after `entry`.
+ */
+export type Moment = { label: string, entry: number, time: string, };
+
+/**
+ * A new engagement.
+ */
+export type NewSession = {
+/**
+ * Made from the names if absent.
+ */
+id: string | null, client: string, title: string, keep_transcripts: boolean, allow_sensitive: boolean, retain_until: string | null, };
+
+/**
+ * A stored note or anchor, with its origin.
+ */
+export type Note = { id: number,
+/**
+ * Empty once erased.
+ */
+text: string, scope: Scope, anchor: boolean, reason: string | null, date: string | null,
+/**
+ * When it was approved.
+ */
+time: string, actor: Actor, consent: Via | null, replaces: number | null, };
+
+/**
+ * A note or an anchor, before consent.
+ */
+export type NoteInput = { text: string, reason: string | null, scope: Scope, anchor: boolean, replaces: number | null, };
+
+/**
+ * One page of current notes and anchors, newest first.
+ */
+export type NoteQuery = { scope: Scope | null, before: number | null, limit: number | null, };
+
+/**
+ * What happened to a stretch of text.
+ */
+export type Op = "same" | "removed" | "added";
+
+/**
+ * Where things stand in one session.
+ */
+export type Overview = { session: SessionRow,
+/**
+ * Oldest first.
+ */
+anchors: Array<Note>, state: StoredState | null,
+/**
+ * The newest few.
+ */
+notes: Array<Note>, note_count: number, temporary_count: number, document_count: number, since_last_time: Recap | null,
+/**
+ * Why nothing can be written until the user accepts this copy of the vault.
+ */
+read_only: string | null, receipt_due: boolean, };
+
+/**
+ * A piece of a document.
+ */
+export type Passage = { document: number, name: string, page: number, text: string, };
+
+/**
+ * Which screen the app opens on.
+ */
+export type Phase = "fresh" | "locked" | "unlocked";
+
+/**
+ * A stretch of a redline.
+ */
+export type Piece = { op: Op, text: string, };
+
+/**
+ * Where a model runs.
+ */
+export type Place = { "at": "built_in" } | { "at": "local_program", host: string, } | { "at": "remote", host: string, } | { "at": "clipboard" };
+
+/**
+ * What an administrator has fixed. An unknown key is an error, so that a typing slip can't lift a rule.
+ */
+export type Policy = {
+/**
+ * No connection at all, not even to another program on this computer.
+ */
+no_network: boolean,
+/**
+ * The only other computers that may be reached.
+ */
+allowed_hosts: Array<string> | null, longest_idle_minutes: number | null, no_keyring: boolean,
+/**
+ * Counted from the day that an engagement was opened.
+ */
+least_retention_days: number | null, transcripts_required: boolean, };
+
+/**
+ * Presets the rules of new engagements.
+ */
+export type Profession = "lawyer" | "adviser" | "consultant" | "other";
+
+/**
+ * What the `session` entries of a log add up to.
+ */
+export type Profile = {
+/**
+ * The contract's `session_id`. It never changes.
+ */
+id: string, client: string,
+/**
+ * The engagement's name for people.
+ */
+title: string, keep_transcripts: boolean, allow_sensitive: boolean, retain_until: string | null, hold: boolean, closed: boolean, allowed_hosts: Array<string>, };
+
+/**
+ * What has changed since the visit before this one began.
+ */
+export type Recap = { since: string, anchors: Diff, notes_added: number, };
+
+/**
+ * A model file on the hub.
+ */
+export type Recommendation = { id: string, name: string, repo: string, file: string,
+/**
+ * For display. The hub gives the exact size.
+ */
+bytes: number, licence: string, note: string,
+/**
+ * Whether this computer has the memory for it.
+ */
+fits: boolean, };
+
+/**
+ * Why a proposal or a request was refused.
+ */
+export type RefusalCause = "malformed" | "cut_off" | "other_session" | "other_client" | "secret" | "sensitive" | "over_limit";
+
+/**
+ * A row that doesn't.
+ */
+export type RefusedRow = { row: number, why: string, };
+
+/**
+ * What a restore did with one session.
+ */
+export type Restored = { session: string, restored: boolean, outcome: string, };
+
+/**
+ * What a search found, best first.
+ */
+export type Results = { topic: string, hits: Array<Hit>,
+/**
+ * Why only words were compared, if so.
+ */
+keywords_only: string | null, };
+
+/**
+ * How long a note lives.
+ */
+export type Scope = "temporary" | "project" | "permanent";
+
+/**
+ * One line of the rail.
+ */
+export type SessionRow = {
+/**
+ * One of twelve, fixed for the engagement's life.
+ */
+colour: number, last_used: string, sample: boolean,
+/**
+ * Proposals that wait for a decision.
+ */
+waiting: number,
+/**
+ * The contract's `session_id`. It never changes.
+ */
+id: string, client: string,
+/**
+ * The engagement's name for people.
+ */
+title: string, keep_transcripts: boolean, allow_sensitive: boolean, retain_until: string | null, hold: boolean, closed: boolean, allowed_hosts: Array<string>, };
+
+/**
+ * What the user sets directly.
+ */
+export type Settings = {
+/**
+ * Printed on reports as who prepared them.
+ */
+name: string, profession: Profession,
+/**
+ * Lock after this long without input; never, if absent.
+ */
+idle_minutes: number | null, lock_on_sleep: boolean, theme: Theme, };
+
+/**
+ * A log that has just passed a full check.
+ */
+export type SoundRecord = { entries: number, fingerprint: string, };
+
+/**
+ * Where the work stands.
+ */
+export type State = { summary: string, next_steps: Array<string>, blockers: Array<string>,
+/**
+ * As it was written: not always a date.
+ */
+deadline: string | null, };
+
+/**
+ * What can be known without a key.
+ */
+export type Status = { phase: Phase,
+/**
+ * Whether the system's keyring unlocks the app.
+ */
+keyring: boolean, home: string,
+/**
+ * The service, such as OneDrive, that would copy the data folder.
+ */
+synced_by: string | null,
+/**
+ * The folder on offer instead.
+ */
+local_home: string, policy: Policy,
+/**
+ * Why the administrator's policy can't be read. The app doesn't unlock until it can.
+ */
+policy_problem: string | null, version: string, };
+
+/**
+ * The latest state.
+ */
+export type StoredState = { id: number, time: string, summary: string, next_steps: Array<string>, blockers: Array<string>,
+/**
+ * As it was written: not always a date.
+ */
+deadline: string | null, };
+
+/**
+ * A reply on its way: the prose so far is the first `keep` UTF-16 units of the last one, then `more`.
+ */
+export type Streaming = { keep: number, more: string,
+/**
+ * One for each event begun.
+ */
+cards: Array<Kind>, thinking: boolean, off_record: boolean, };
+
+/**
+ * Light or dark.
+ */
+export type Theme = "system" | "light" | "dark";
+
+/**
+ * One thing that a good model does.
+ */
+export type TrialCheck = { what: string, passed: boolean, };
+
+/**
+ * A file that passed every check. Its texts are single lines, free of control characters.
+ */
+export type Verified = { what: Artifact,
+/**
+ * Of the key that signed it. Only comparing it with a trusted copy shows whose key that is.
+ */
+fingerprint: string, client: string | null, session: string | null, title: string | null, prepared_by: string | null,
+/**
+ * By the signer's own clock.
+ */
+created: string,
+/**
+ * The size of the log; 0 for an index.
+ */
+entries: number, disclosed: number, withheld: number, erased: number,
+/**
+ * A bundle's filter in words.
+ */
+filter: string,
+/**
+ * The size of the older log that this one was shown to continue.
+ */
+extends: number | null,
+/**
+ * What an index lists.
+ */
+bundles: Array<Indexed>, };
+
+/**
+ * How the user said yes.
+ */
+export type Via = "dialog" | "terminal" | "yes_option";
+
+/**
+ * An entry that is kept back. The reason is printed in the bundle.
+ */
+export type Withheld = { entry: number, reason: string, };
