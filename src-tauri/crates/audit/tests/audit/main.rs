@@ -1,1 +1,14 @@
-//! Tests of the audit crate.
+//! Bundles, receipts and the report, checked by both verifiers and by outside tools.
+#![allow(clippy::unwrap_used)]
+
+mod browser;
+mod disclosure;
+mod engagement;
+mod forgery;
+mod odd_files;
+mod outside_tools;
+mod page;
+mod report;
+mod signed;
+mod support;
+mod tampering;

@@ -1,0 +1,43 @@
+//! An entry in words, as the spreadsheet and the report both print it.
+
+use umc_record::{Content, Entry, Header};
+
+use crate::Disposition;
+use crate::format::document_path;
+use crate::text::long_date;
+
+/// An entry in words. Its texts are empty unless it is disclosed.
+#[derive(Clone)]
+pub struct Row {
+    pub header: Header,
+    pub disposition: Disposition,
+    pub sentence: String,
+    pub text: String,
+    /// The rest of the content, a line for each part.
+    pub details: String,
+}
+
+impl Row {
+    pub fn new(entry: &Entry, disposition: Disposition) -> Self {
+        let mut details = Vec::new();
+        let mut add = |label: &str, value: &str| details.push(format!("{label}: {value}"));
+        match &entry.content {
+            Some(Content::Note(fact) | Content::Anchor(fact)) => {
+                fact.reason.iter().for_each(|reason| add("Reason", reason));
+                fact.date.iter().for_each(|date| add("Dated", &long_date(*date)));
+            }
+            Some(Content::State(state)) => {
+                state.next_steps.iter().for_each(|step| add("Next", step));
+                state.blockers.iter().for_each(|blocker| add("Blocked by", blocker));
+                state.deadline.iter().for_each(|deadline| add("Deadline", deadline));
+            }
+            Some(Content::Document(document)) => {
+                add("Original", &document_path(entry.number(), &document.name));
+            }
+            Some(Content::Transcript { assistant, .. }) => add("Reply", assistant),
+            _ => {}
+        }
+        let (sentence, text) = (entry.sentence(), entry.text().into());
+        Self { header: entry.header.clone(), disposition, sentence, text, details: details.join("\n") }
+    }
+}

@@ -1,0 +1,217 @@
+//! What leaves in a bundle, and what doesn't.
+
+use jiff::civil::date;
+use umc_audit::{Disposition::*, Error, *};
+use umc_record::*;
+use umc_worker::Job;
+
+use crate::engagement::*;
+use crate::support::*;
+
+fn fates(record: &Record, filter: &Filter) -> Vec<Disposition> {
+    let mut fates = Vec::new();
+    let size = record.entries.len() as EntryNo;
+    preview(record, size, filter, &Job::default(), &mut |_, fate| fates.push(fate.clone())).unwrap();
+    fates
+}
+
+fn disclosed(record: &Record, filter: &Filter) -> Vec<EntryNo> {
+    (1..).zip(fates(record, filter)).filter(|(_, fate)| *fate == Disclosed).map(|(entry, _)| entry).collect()
+}
+
+fn month(month: i8) -> Filter {
+    let from = date(2026, month, 1);
+    Filter { from: Some(from), to: Some(from.last_of_month()), ..Filter::default() }
+}
+
+/// A short random history, with a clock that jumps both ways, and a random filter for it.
+pub fn random_export(seed: u64) -> (Record, Filter) {
+    let mut random = fastrand::Rng::with_seed(seed);
+    let (mut record, mut live) = (Record::new("Ashby Mills", "Audit"), Vec::new());
+    for step in 0..24 {
+        let month = if random.u8(..8) == 0 { random.u8(1..=6) } else { 1 + step / 4 };
+        record.on(&format!("2026-0{month}-15"));
+        let text = format!("mark{}x", record.entries.len() + 1);
+        let old = (!live.is_empty() && random.bool()).then(|| live.swap_remove(random.usize(..live.len())));
+        match (random.u8(..5), old) {
+            (0, Some(old)) => _ = record.erase(old),
+            (1, Some(old)) => _ = record.retire(old, RetireCause::Misfiled),
+            (_, Some(old)) => live.push(record.anchor(&text, Some(old))),
+            (0, None) => _ = record.turn(&text, &text),
+            (1, None) => _ = record.add_document(&format!("{text}.txt"), text.as_bytes()),
+            (2, None) => {
+                _ = record.log(Actor::User, Content::State(State { summary: text, ..State::default() }))
+            }
+            (_, None) => live.push(record.anchor(&text, None)),
+        }
+    }
+    let from = random.i8(1..=7);
+    let filter = Filter {
+        from: (random.u8(..4) > 0).then(|| date(2026, from, 15)),
+        to: random.bool().then(|| date(2026, from + random.i8(0..3), 15)),
+        kinds: (random.u8(..4) == 0).then(|| vec![Kind::Anchor]),
+        transcripts: random.bool(),
+        documents: random.bool(),
+        withheld: (0..3).map(|_| withhold(random.u32(1..=25))).collect(),
+        disclose: Vec::new(),
+    };
+    (record, filter)
+}
+
+#[test]
+fn bundle_verifies_and_says_what_it_holds() {
+    let (record, verified) = (&SIX_MONTHS.0, check(&*BUNDLE).unwrap());
+    assert_eq!(verified.fingerprint, record.key().signer().fingerprint());
+    assert_eq!(verified.client.as_ref(), Some(&record.profile.client));
+    assert_eq!((verified.what, verified.created), (Artifact::Bundle, record.now));
+    let size = record.entries.len() as u32;
+    assert_eq!(
+        [verified.entries, verified.disclosed, verified.withheld, verified.erased],
+        [size, size - 3, 2, 1]
+    );
+    assert_eq!(verified.filter, "the record, with conversations and documents, withholding 2 entries");
+}
+
+#[test]
+fn text_is_in_the_bundle_exactly_when_the_preview_says_so() {
+    for seed in 0..12 {
+        let (record, filter) = random_export(seed);
+        let (zip, fates) = (record.bundle(&filter), fates(&record, &filter));
+        let shown = fates.iter().filter(|fate| **fate == Disclosed).count() as u32;
+        assert_eq!(check(&zip).map(|verified| verified.disclosed), Ok(shown), "seed {seed}");
+        let mut files = Files::of(&zip);
+        let mut all = files.report();
+        all.extend(files.0.iter().map(|(name, bytes)| format!("{name}{}", String::from_utf8_lossy(bytes))));
+        for (sealed, fate) in record.entries.iter().zip(&fates) {
+            let entry = sealed.open().unwrap();
+            if entry.header.kind.is_erasable() {
+                let mark = format!("mark{}x", entry.number());
+                assert_eq!(all.contains(&mark), *fate == Disclosed, "seed {seed}, {mark}, {fate:?}");
+            }
+        }
+    }
+}
+
+#[test]
+fn period_brings_what_was_still_in_memory_and_nothing_else_from_before() {
+    let mut record = Record::new("Ashby Mills", "Audit");
+    let first = record.anchor("The fee is 10.", None);
+    let second = record.anchor("The fee is 11.", Some(first));
+    let (kept, dropped) = (record.note("Kept."), record.note("Dropped."));
+    record.retire(dropped, RetireCause::Forgotten);
+    let third = record.on("2026-02-01").anchor("The fee is 12.", Some(second));
+    let later = record.on("2026-04-01").note("Later.");
+    assert_eq!(disclosed(&record, &month(2)), [second, kept, third]);
+    assert_eq!(disclosed(&record, &month(3)), [kept, third]);
+    assert_eq!(disclosed(&record, &month(5)), [kept, third, later]);
+    assert_eq!(disclosed(&record, &Filter { kinds: Some(vec![Kind::Note]), ..month(2) }), [kept]);
+    assert_eq!(disclosed(&record, &Filter { to: Some(date(2025, 1, 1)), ..Filter::default() }), [0; 0]);
+}
+
+#[test]
+fn clock_that_jumps_back_doesnt_widen_the_period() {
+    let mut record = Record::new("Ashby Mills", "Audit");
+    let inside = record.on("2026-02-10").note("February.");
+    record.on("2026-03-10").note("March.");
+    record.on("2001-01-01").note("After a flat battery.");
+    assert_eq!(disclosed(&record, &month(2)), [inside]);
+}
+
+#[test]
+fn transcripts_documents_and_misfiled_entries_stay_unless_asked_for() {
+    let mut record = Record::new("Ashby Mills", "Audit");
+    record.turn("Hello.", "Good morning.");
+    record.add_document("terms.txt", b"Terms.");
+    let stray = record.note("Another client's.");
+    record.retire(stray, RetireCause::Misfiled);
+    assert!(matches!(
+        fates(&record, &Filter::default())[..],
+        [Disclosed, OutsideFilter, OutsideFilter, Disposition::Withheld(_), Disclosed]
+    ));
+    assert_eq!(disclosed(&record, &Filter { disclose: vec![stray], ..everything() }), [1, 2, 3, 4, 5]);
+    let (_, written) = record.write(&record.checkpoint(), &everything(), None, &Job::default()).unwrap();
+    assert_eq!(written.withheld, [stray]);
+}
+
+#[test]
+fn slips_in_a_filter_are_refused() {
+    let record = Record::new("Ashby Mills", "Audit");
+    let blank = umc_audit::Withheld { entry: 1, reason: " ".into() };
+    for (filter, cause) in [
+        (Filter { from: Some(date(2026, 3, 1)), ..month(2) }, "ends before it begins"),
+        (Filter { withheld: vec![withhold(2)], ..Filter::default() }, "no entry 2"),
+        (Filter { withheld: vec![blank], ..Filter::default() }, "give a reason"),
+    ] {
+        let error = record.write(&record.checkpoint(), &filter, None, &Job::default()).unwrap_err();
+        assert!(error.to_string().contains(cause), "{error}");
+    }
+}
+
+#[test]
+fn export_stops_at_its_checkpoint_and_never_signs_what_doesnt_match_it() {
+    let mut record = Record::new("Ashby Mills", "Audit");
+    let (note, document) = (record.note("Early."), record.add_document("terms.txt", b"Terms."));
+    let checkpoint = record.checkpoint();
+    let write =
+        |record: &Record, checkpoint: &_| record.write(checkpoint, &everything(), None, &Job::default());
+    record.note("Meanwhile.");
+    assert_eq!(check(write(&record, &checkpoint).unwrap().0).unwrap().entries, 3);
+
+    assert!(matches!(write(&record, &Checkpoint { size: 4, ..checkpoint.clone() }), Err(Error::Unsound)));
+    assert!(matches!(write(&record, &Checkpoint { size: 5, ..checkpoint.clone() }), Err(Error::Unsound)));
+    record.documents.insert(document, b"Other terms.".into());
+    assert!(matches!(write(&record, &checkpoint), Err(Error::Entry { number, .. }) if number == document));
+    record.erase(note);
+    assert!(matches!(write(&record, &checkpoint), Err(Error::Unsound)));
+}
+
+#[test]
+fn cancelled_work_stops() {
+    let (job, record, folder) = (Job::default(), &SIX_MONTHS.0, tempfile::tempdir().unwrap());
+    job.cancel();
+    assert!(matches!(
+        record.write(&record.checkpoint(), &everything(), None, &job),
+        Err(Error::Cancelled(_))
+    ));
+    let checked = verify(&save(&folder, "bundle.zip", &*BUNDLE), &Expect::default(), &job);
+    assert!(matches!(checked, Err(Error::Cancelled(_))));
+}
+
+#[test]
+fn documents_get_safe_distinct_names_however_well_they_pack() {
+    let mut record = Record::new("Ashby Mills", "Audit");
+    for name in ["../../boot.ini", "CON", "CON", "契約書.pdf", "a:b\\c?.tar.gz", "ends."] {
+        record.add_document(name, name.as_bytes());
+    }
+    record.add_document("blank.txt", &vec![0; 4 << 20]);
+    record.add_document("empty.txt", b"");
+    let zip = record.bundle(&everything());
+    check(&zip).unwrap();
+    let files = Files::of(&zip);
+    let names: Vec<_> = files.0.iter().filter_map(|(name, _)| name.strip_prefix("data/documents/")).collect();
+    assert_eq!(
+        names,
+        ["2-boot.ini", "3-CON", "4-CON", "5.pdf", "6-a_b_c_tar.gz", "7-ends", "8-blank.txt", "9-empty.txt"]
+    );
+}
+
+#[test]
+fn spreadsheet_text_never_starts_a_formula() {
+    let cases = [
+        ("=SUM(A1)", "'=SUM(A1)"),
+        (" \t+1", " \t'+1"),
+        ("@name", "'@name"),
+        ("＝1", "'＝1"),
+        ("a;=1\r\n-2", "a;'=1\n'-2"),
+        ("Fees, \"net\" - 5 = 7 für 山田", "Fees, \"net\" - 5 = 7 für 山田"),
+    ];
+    let mut record = Record::new("Ashby Mills", "Audit");
+    cases.iter().for_each(|(text, _)| _ = record.note(text));
+    record.turn(&"long ".repeat(10_000), "Noted.");
+    let sheet = Files::of(&record.bundle(&everything())).text("data/records.csv");
+    assert!(sheet.starts_with("\u{feff}Entry,") && sheet.ends_with("\r\n"));
+    let rows: Vec<_> =
+        csv::Reader::from_reader(sheet.as_bytes()).into_records().map(Result::unwrap).collect();
+    assert_eq!(rows[1..7].iter().map(|row| &row[8]).collect::<Vec<_>>(), cases.map(|(_, cell)| cell));
+    assert!(rows[7][8].len() < 32_767 && rows[7][8].ends_with("[continued in bodies.jsonl]"));
+}
