@@ -51,7 +51,7 @@ pub(crate) fn is_never_text(extension: &str) -> bool {
 }
 
 /// Bytes as text, in whichever encoding they were saved.
-pub(crate) fn decode(bytes: &[u8]) -> String {
+pub fn decode(bytes: &[u8]) -> String {
     let sample = bytes.len().min(Encoding::ascii_valid_up_to(bytes) + ENCODING_SAMPLE);
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(&bytes[..sample], sample == bytes.len());

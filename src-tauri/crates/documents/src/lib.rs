@@ -16,6 +16,7 @@ use std::path::Path;
 use std::time::Duration;
 
 pub use error::Error;
+pub use format::decode;
 pub use import::{Imported, Row};
 pub use reader::Reader;
 pub use serve::serve;

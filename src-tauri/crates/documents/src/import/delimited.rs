@@ -4,6 +4,8 @@
 
 use std::borrow::Cow;
 
+use umc_protocol::dates::Order;
+
 use super::columns::{Cells, Columns, HEADER_SEARCH, filled};
 use super::{Found, day, scope};
 use crate::Error;
@@ -106,30 +108,26 @@ impl Table<'_> {
             || record.cells.len() > usual_width.max(self.header.len())
     }
 
-    /// Whether a quoted line break is really a row's end, with the quote closed by chance further down.
+    /// Whether a quoted line break is really a row's end, with the quote closed by chance further down:
+    /// a line inside the quotes has every column, with a scope or a date in its place.
     fn swallows_rows(&self, record: &Record) -> bool {
-        let Some((line, _)) = record.raw.split_once('\n') else { return false };
-        let row: Vec<_> = line.split(self.separator).collect();
-        let cells = self.columns.cells(&row);
+        let Some((enclosed, _)) = record.raw.rsplit_once('\n') else { return false };
         let opens_in = record.cells.iter().position(|cell| cell.contains('\n'));
-        row.len() >= self.header.len()
-            && ((self.columns.scope > opens_in && matches!(scope(&cells.scope), Ok(Some(_))))
-                || (self.columns.date > opens_in && is_date(&cells.date)))
-            || record.raw.lines().skip(1).any(|line| self.is_whole_row(line))
-    }
-
-    /// Whether a line with no quotes has every column, and a scope in its place.
-    fn is_whole_row(&self, line: &str) -> bool {
-        let row: Vec<_> = line.split(self.separator).collect();
-        !line.contains('"')
-            && row.len() == self.header.len()
-            && matches!(scope(&self.columns.cells(&row).scope), Ok(Some(_)))
+        enclosed.lines().enumerate().any(|(index, line)| {
+            let row: Vec<_> = line.split(self.separator).collect();
+            let cells = self.columns.cells(&row);
+            let quoted = |column| index > 0 || column > opens_in;
+            row.len() >= self.header.len()
+                && ((quoted(self.columns.scope) && matches!(scope(&cells.scope), Ok(Some(_))))
+                    || (quoted(self.columns.date) && is_date(&cells.date)))
+        })
     }
 }
 
 fn is_date(cell: &str) -> bool {
-    matches!(day(cell, Some(umc_protocol::dates::Order::DayFirst)), Ok(Some(_)))
-        || matches!(day(cell, Some(umc_protocol::dates::Order::MonthFirst)), Ok(Some(_)))
+    [Order::DayFirst, Order::MonthFirst]
+        .into_iter()
+        .any(|order| matches!(day(cell, Some(order)), Ok(Some(_))))
 }
 
 /// The record that `text` opens with, unless its quotes don't add up. Only quoted cells are owned.

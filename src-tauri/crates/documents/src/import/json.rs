@@ -62,8 +62,15 @@ fn cells(columns: &Columns, values: &[&Value]) -> Result<Cells, String> {
     })
 }
 
-fn skip_punctuation(text: &str) -> &str {
-    text.trim_start_matches(|it: char| it.is_whitespace() || matches!(it, '[' | ']' | ',' | '\u{feff}'))
+/// Skips what stands between objects: space, an array's brackets and commas, and comment lines.
+fn skip_punctuation(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start_matches(|it: char| it.is_whitespace() || "[],\u{feff}".contains(it));
+        if !text.starts_with("//") && !text.starts_with('#') {
+            return text;
+        }
+        text = text.split_once('\n').map_or("", |(_, after)| after);
+    }
 }
 
 /// Skips a line, and the rest of its object if that is spread over several.

@@ -8,7 +8,7 @@ use jiff::ToSpan;
 use jiff::civil::{Date, date};
 use serde::{Deserialize, Serialize};
 use umc_protocol::dates::{self, DateError, Order};
-use umc_protocol::text::clean;
+use umc_protocol::text::{clean, fold, printable};
 use umc_record::{Fact, Scope};
 
 use self::columns::{Cells, Columns, HEADER_SEARCH};
@@ -52,12 +52,7 @@ impl Found {
 pub(crate) fn rows(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Error> {
     let Found(found) = match format::of(name, bytes) {
         Ok(Format::Sheets) => from_sheets(bytes)?,
-        Ok(Format::Text(text)) if text.trim().is_empty() => return Err(Error::NoText),
-        Ok(Format::Text(text)) if json::opens(&text) => json::read(&text)?,
-        Ok(Format::Text(text)) => match delimited::read(&text) {
-            Err(Error::NoFactColumn) if text.lines().any(json::opens) => json::read(&text)?,
-            found => found?,
-        },
+        Ok(Format::Text(text)) => from_text(&text)?,
         Ok(_) | Err(Error::Unsupported | Error::Scan) => return Err(Error::NotATable),
         Err(error) => return Err(error),
     };
@@ -69,6 +64,22 @@ pub(crate) fn rows(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Error> {
     let order = orders.next().filter(|first| orders.all(|other| other == *first));
     let rows = (1..).zip(found).map(|(row, cells)| Row { row, note: cells.and_then(|it| note(&it, order)) });
     Ok(rows.collect())
+}
+
+fn from_text(text: &str) -> Result<Found, Error> {
+    if text.trim().is_empty() {
+        return Err(Error::NoText);
+    }
+    // A table copied from a chat comes in a code fence.
+    let fenced = text.trim().strip_prefix("```").and_then(|rest| rest.strip_suffix("```")?.split_once('\n'));
+    let text = fenced.map_or(text, |(_, inside)| inside);
+    if json::opens(text) {
+        return json::read(text);
+    }
+    match delimited::read(text) {
+        Err(Error::NoFactColumn) if text.lines().any(json::opens) => json::read(text),
+        found => found,
+    }
 }
 
 /// Every visible sheet that has the header is read, in order.
@@ -92,7 +103,7 @@ fn from_sheets(bytes: &[u8]) -> Result<Found, Error> {
 }
 
 fn note(cells: &Cells, order: Option<Order>) -> Result<Imported, String> {
-    let (text, reason) = (clean(&cells.fact), clean(&cells.reason));
+    let (text, reason) = (clean(&printable(&cells.fact)), clean(&printable(&cells.reason)));
     if text.is_empty() {
         return Err("its fact is empty; fill it in or remove the row".into());
     }
@@ -109,8 +120,8 @@ fn note(cells: &Cells, order: Option<Order>) -> Result<Imported, String> {
 }
 
 fn scope(cell: &str) -> Result<Option<Scope>, String> {
-    match cell.trim().to_lowercase().as_str() {
-        "" => Ok(None),
+    match fold(cell).as_str() {
+        "" | "-" => Ok(None),
         "temporary" => Ok(Some(Scope::Temporary)),
         "project" => Ok(Some(Scope::Project)),
         "permanent" => Ok(Some(Scope::Permanent)),
@@ -120,7 +131,7 @@ fn scope(cell: &str) -> Result<Option<Scope>, String> {
 
 fn day(cell: &str, order: Option<Order>) -> Result<Option<Date>, String> {
     let cell = cell.trim();
-    if cell.is_empty() {
+    if matches!(cell, "" | "-") {
         return Ok(None);
     }
     serial_day(cell).map_or_else(|| dates::parse(cell, order), Ok).map(Some).map_err(|error| {

@@ -3,7 +3,7 @@
 use mail_parser::{Address, Message, MessageParser, MimeHeaders, PartType};
 
 use super::html;
-use crate::{Error, format};
+use crate::Error;
 
 /// What is kept of a message, however it was saved.
 pub(super) struct Mail {
@@ -48,10 +48,10 @@ pub(super) fn is_mime(text: &str) -> bool {
     text.lines().take_while(is_header).any(declares)
 }
 
-pub(super) fn text(bytes: &[u8]) -> Result<String, Error> {
-    // A byte order mark means that an editor saved it, perhaps as UTF-16.
-    let resaved = encoding_rs::Encoding::for_bom(bytes).map(|_| format::decode(bytes));
-    let message = MessageParser::new().parse(resaved.as_ref().map_or(bytes, String::as_bytes));
+pub(super) fn text(bytes: &[u8], decoded: &str) -> Result<String, Error> {
+    // A message declares its own encodings, unless an editor has saved it again.
+    let resaved = encoding_rs::Encoding::for_bom(bytes).is_some() || !bytes.contains(&b'\n');
+    let message = MessageParser::new().parse(if resaved { decoded.as_bytes() } else { bytes });
     let is_mail =
         |message: &Message| message.from().or(message.to()).is_some() || message.subject().is_some();
     page(&message.filter(is_mail).ok_or(Error::Damaged)?)

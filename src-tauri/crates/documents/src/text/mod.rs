@@ -1,14 +1,15 @@
 //! A document's text, page by page. This runs in the worker.
 
+mod glyphs;
 mod mail;
 mod numbering;
 mod outlook;
 mod pdf;
+mod rtf;
 mod word;
 
 use std::io::Cursor;
 
-use html2text::render::TrivialDecorator;
 use office_oxide::pptx::PptxDocument;
 use umc_protocol::text::printable;
 use unicode_normalization::UnicodeNormalization;
@@ -40,19 +41,19 @@ pub(crate) fn pages(name: &str, bytes: Vec<u8>, progress: fn(usize, usize)) -> R
 fn markup_or_plain(extension: &str, bytes: &[u8], text: String) -> Result<String, Error> {
     let start = text.trim_start().chars().take(16).collect::<String>().to_lowercase();
     match extension {
-        "eml" | "msg" => mail::text(bytes),
+        "eml" | "msg" => mail::text(bytes, &text),
         "html" | "htm" | "xhtml" => html(&text),
         // Such a file is most often a failed download: a sign-in page, or only its first bytes.
         _ if format::is_never_text(extension) => Err(Error::Damaged),
         _ if start.starts_with("<!doctype html") || start.starts_with("<html") => html(&text),
-        _ if mail::is_mime(&text) => mail::text(bytes),
+        _ if mail::is_mime(&text) => mail::text(bytes, &text),
         _ => Ok(text),
     }
 }
 
 fn html(markup: &str) -> Result<String, Error> {
     const UNWRAPPED: usize = 100_000;
-    html2text::config::with_decorator(TrivialDecorator::new())
+    html2text::config::plain_no_decorate()
         .raw_mode(true)
         .allow_width_overflow()
         .string_from_read(markup.as_bytes(), UNWRAPPED)
@@ -82,13 +83,19 @@ fn tidy(page: &str) -> String {
         if line.is_empty() && text.ends_with("\n\n") {
             continue;
         }
-        for character in line.chars() {
-            match character {
-                '\u{a0}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => text.extend(character.nfkc()),
-                _ => text.push(character),
+        if line.is_ascii() {
+            text.push_str(line);
+        } else {
+            for character in line.nfc() {
+                match character {
+                    '\u{a0}' | '\u{fb00}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}' => {
+                        text.extend(character.nfkc())
+                    }
+                    _ => text.push(character),
+                }
             }
         }
         text.push('\n');
     }
-    text.trim().nfc().collect()
+    text.trim().into()
 }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 
-use super::html;
 use super::mail::{Mail, person};
+use super::{html, rtf};
 use crate::error::damaged;
 use crate::{Error, format};
 
@@ -75,8 +75,8 @@ impl Outlook<'_> {
             Ok(text)
         } else if let Some(markup) = self.string(at, &[HTML_BODY]) {
             html(&markup)
-        } else if self.stream(at, RTF_BODY, "0102").is_some() {
-            Err(Error::Unsupported)
+        } else if let Some(packed) = self.stream(at, RTF_BODY, "0102") {
+            Ok(rtf::text(&compressed_rtf::decompress_rtf(&packed).map_err(damaged)?))
         } else {
             Ok(String::new())
         }

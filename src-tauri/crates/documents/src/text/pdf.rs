@@ -1,7 +1,9 @@
 //! PDF pages.
 
 use pdf_oxide::PdfDocument;
+use pdf_oxide::converters::ConversionOptions;
 
+use super::glyphs;
 use crate::Error;
 use crate::error::damaged;
 
@@ -18,10 +20,17 @@ pub(super) fn pages(bytes: Vec<u8>, progress: fn(usize, usize)) -> Result<Vec<St
         return Err(Error::Password);
     }
     let count = document.page_count().map_err(damaged)?;
+    // Table detection repeats cells and moves them ahead of the text above.
+    let options = ConversionOptions { extract_tables: false, ..ConversionOptions::default() };
     let mut pages = Vec::new();
     for index in 0..count {
         progress(index, count);
-        pages.push(document.extract_text(index).map_err(damaged)?);
+        let text = document.extract_text_with_options(index, &options).map_err(damaged)?;
+        // A page whose content can't be unpacked also comes back empty.
+        if text.trim().is_empty() {
+            document.get_page_content_data(index).map_err(damaged)?;
+        }
+        pages.push(glyphs::correct(text, &document.extract_chars(index).unwrap_or_default()));
     }
     if pages.iter().all(|page| page.trim().is_empty()) {
         let has_picture = |index| document.page_image_handles(index).is_ok_and(|images| !images.is_empty());

@@ -179,7 +179,13 @@ impl<'a> Walk<'a> {
 
     fn content(&mut self, content: &RunContent, line: &mut String, below: &mut String) {
         match content {
-            RunContent::Text(text) => line.push_str(text),
+            RunContent::Text(text) => match text.split_once(RECORDED_BREAK) {
+                // What is owed to this page goes in before the next one begins.
+                Some((end, start)) if !below.is_empty() => {
+                    *line += &format!("{end}\n{}{RECORDED_BREAK}{start}", std::mem::take(below));
+                }
+                _ => line.push_str(text),
+            },
             RunContent::Tab => line.push('\t'),
             RunContent::Break(BreakType::Page) => line.push(TYPED_BREAK),
             RunContent::Break(_) => line.push('\n'),

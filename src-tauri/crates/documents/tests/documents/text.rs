@@ -1,0 +1,89 @@
+//! PDF, slides, sheets and plain text.
+
+use super::*;
+
+pub fn tests() -> Vec<Trial> {
+    vec![
+        test(clause_is_on_its_own_page),
+        test(pdf_reads_by_column_and_keeps_empty_pages_and_form_values),
+        test(pdf_reads_right_to_left_text_and_ligatures),
+        test(footnote_mark_does_not_change_a_number),
+        test(slides_keep_their_place_and_notes),
+        test(sheets_show_dates_and_percentages),
+        test(content_outranks_the_extension),
+        test(text_is_the_same_in_any_encoding),
+        test(text_reads_as_it_would_be_typed),
+        test(html_gives_its_visible_text),
+    ]
+}
+
+fn clause_is_on_its_own_page() {
+    let job = Job::default();
+    let pages = Reader::default().text("a.pdf", &fixture("long-contract.pdf"), &job).unwrap();
+    let found: Vec<_> =
+        (1..).zip(&pages).filter(|(_, page)| page.contains("flooding")).map(|it| it.0).collect();
+    assert_eq!((pages.len(), found, job.progress()), (100, vec![73], (99, 100)));
+}
+
+fn pdf_reads_by_column_and_keeps_empty_pages_and_form_values() {
+    let column = |side| (1..30).map(move |number| format!("The {side} column has sentence {number}."));
+    let expected = column("left").chain(column("right")).collect::<Vec<_>>().join(" ");
+    for name in ["layout.pdf", "print-restricted.pdf"] {
+        let pages = fixture_pages(name).unwrap();
+        assert_eq!(pages[0].split_whitespace().collect::<Vec<_>>().join(" "), expected);
+        assert_eq!(pages[1..], ["", "Name of tenant\n\nOttilie Marsh"]);
+    }
+}
+
+fn pdf_reads_right_to_left_text_and_ligatures() {
+    let pages = fixture_pages("scripts.pdf").unwrap();
+    let expected = [
+        "يدفع المستأجر 950 دينار كل شهر",
+        "השוכר ישלם 950 שקלים לחברת Marsh Quill בכל חודש",
+        "The official files the affidavit",
+    ];
+    assert_eq!(pages[0].lines().filter(|line| !line.is_empty()).collect::<Vec<_>>(), expected);
+}
+
+fn footnote_mark_does_not_change_a_number() {
+    assert_eq!(fixture_pages("footnote.pdf").unwrap(), ["The fee is 4,000¹ for 12 months."]);
+}
+
+fn slides_keep_their_place_and_notes() {
+    let first = "Harbour plan\n\nOpen in spring\n\n[Notes]\nMention the permit.";
+    assert_eq!(fixture_pages("deck.pptx").unwrap(), [first, "", "Questions"]);
+}
+
+fn sheets_show_dates_and_percentages() {
+    let pages = fixture_pages("book.xlsx").unwrap();
+    assert_eq!(pages[..2], ["Sheet: Fees\nDue | 2025-03-04 | 0.3 | 7.5% | 9:30:00", ""]);
+    assert!(pages[2].contains("2025-03-04 16:05 | Ines | Rent is due monthly"));
+}
+
+fn content_outranks_the_extension() {
+    for name in ["layout.pdf", "letter.docx", "deck.pptx", "book.xlsx"] {
+        assert_eq!(pages("misnamed.txt", fixture(name)).unwrap(), fixture_pages(name).unwrap());
+    }
+    assert_eq!(pages("a.md", "Files open with %PDF-1.7").unwrap(), ["Files open with %PDF-1.7"]);
+}
+
+fn text_is_the_same_in_any_encoding() {
+    let text = "Zoë agreed the café’s rent.\nIt is €950.";
+    let legacy = encoding_rs::WINDOWS_1252.encode(text).0.into_owned();
+    let marked = format!("\u{feff}{}", text.replace('\n', "\r\n"));
+    for bytes in [legacy, utf16(&marked), marked.into(), text.replace('\n', "\r").into()] {
+        assert_eq!(pages("memo.txt", bytes).unwrap(), [text]);
+    }
+}
+
+fn text_reads_as_it_would_be_typed() {
+    let text = "o\u{fb03}ce\u{a0}agree\u{ad}ment  \n\n\n\ncafe\u{301} \u{202e}m²\u{7}";
+    assert_eq!(pages("memo.md", text).unwrap(), ["office agreement\n\ncafé m²"]);
+}
+
+fn html_gives_its_visible_text() {
+    let html = "<html><style>p{}</style><script>go()</script><p>Fish &amp; <b>chips</b></p><ol><li>Pay</ol>";
+    for name in ["page.HTML", "stdin"] {
+        assert_eq!(pages(name, html).unwrap(), ["Fish & chips\n1. Pay"]);
+    }
+}
