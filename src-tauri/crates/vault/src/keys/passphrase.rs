@@ -16,7 +16,7 @@ pub const MIN_PASSPHRASE_CHARS: usize = 10;
 pub const MAX_PASSPHRASE_CHARS: usize = 4096;
 
 const MEMORY_KIB: u32 = 128 * 1024;
-const PASSES: u32 = 4;
+const PASSES: u32 = 3;
 /// What a file may demand: enough to slow guessing, and too little to hang the computer.
 const ALLOWED_MEMORY_KIB: RangeInclusive<u32> = 64 * 1024..=1024 * 1024;
 const ALLOWED_PASSES: RangeInclusive<u32> = 2..=16;

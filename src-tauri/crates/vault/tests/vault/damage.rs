@@ -192,3 +192,19 @@ fn vault_that_an_old_key_file_does_not_know_is_kept_and_reported() {
     assert!(path.exists() && verdicts[0].problem.is_some());
     assert_eq!(reader::key_file(&it.dir)["slots"], serde_json::json!([]));
 }
+
+#[test]
+fn full_read_only_and_busy_databases_are_not_taken_for_damaged_ones() {
+    let it = Fixture::shared();
+    it.session("limits", &[]);
+    let vault = it.vault("limits");
+    let write = |setup: &str| {
+        let sql = format!("{setup}; INSERT INTO document_files VALUES (9, zeroblob(99999))");
+        Ok(vault.connect().execute_batch(&sql)?)
+    };
+    assert_fails(write("PRAGMA max_page_count = 1"), Error::DiskFull);
+    assert_fails(write("PRAGMA query_only = ON"), Error::ReadOnly);
+    let writer = vault.connect();
+    writer.execute_batch("BEGIN IMMEDIATE").unwrap();
+    assert_fails(write("PRAGMA busy_timeout = 0"), Error::Busy);
+}
