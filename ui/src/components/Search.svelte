@@ -1,0 +1,48 @@
+<!-- A search box. `value` follows the typing after `delay`. -->
+<script lang="ts">
+  import { onDestroy } from "svelte";
+  import { Search } from "../lib/icons";
+  import { unassisted } from "../lib/input";
+
+  type Props = { label: string; value: string; delay?: number };
+  let { label, value = $bindable(), delay = 200 }: Props = $props();
+
+  let timer: ReturnType<typeof setTimeout>;
+  onDestroy(() => clearTimeout(timer));
+
+  function follow(text: string) {
+    clearTimeout(timer);
+    timer = setTimeout(() => (value = text.trim()), delay);
+  }
+</script>
+
+<div class="grow">
+  <Search />
+  <input
+    type="search"
+    class="input"
+    dir="auto"
+    aria-label={label}
+    placeholder={label}
+    {...unassisted}
+    oninput={(event) => follow(event.currentTarget.value)}
+  />
+</div>
+
+<style>
+  div {
+    position: relative;
+  }
+  div > :global(.lucide) {
+    position: absolute;
+    top: 50%;
+    left: 10px;
+    width: 15px;
+    color: var(--muted);
+    translate: 0 -50%;
+  }
+  input {
+    padding-left: 32px;
+    font-size: 13.5px;
+  }
+</style>

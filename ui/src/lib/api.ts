@@ -1,0 +1,128 @@
+// Every command of the desktop shell, typed. Nothing else calls `invoke`.
+
+import { Channel, invoke } from "@tauri-apps/api/core";
+import type * as T from "./types";
+
+/** A file that the user picked or dropped. The page never learns its path. */
+export type Picked = { handle: number; name: string };
+export type Purpose = "documents" | "notes" | "model" | "backup" | "evidence";
+
+type In<More = unknown> = { session: string } & More;
+type Job = { job: number };
+type Key = { passphrase: string; recoveryKey: string | null };
+type Expected = { extends: number | null; signer: string | null; passphrase: string | null };
+type None = undefined;
+
+/** Each command's arguments, then its result. */
+type Commands = {
+  status: [None, T.Status];
+  use_local_home: [None, null];
+  make_recovery_key: [{ passphrase: string }, string];
+  save_recovery_key: [{ key: string }, null];
+  create: [{ passphrase: string; recoveryKey: string }, null];
+  unlock: [Key | None, string[]];
+  lock: [None, null];
+  touch: [None, null];
+  settings: [None, T.Settings];
+  set_settings: [{ settings: T.Settings }, null];
+  set_keyring: [{ on: boolean }, null];
+  change_passphrase: [{ old: string; new: string }, null];
+  backups: [None, T.Backups];
+  back_up: [Job, null];
+  set_daily_backups: [{ on: boolean }, null];
+  restore: [{ file: number } & Key & Job, T.Restored[]];
+  check: [Job, T.Checked[]];
+  certificates: [None, T.Certificate[]];
+  save_certificate: [{ vault: string }, null];
+
+  chat: [In, T.Chat];
+  set_draft: [In<{ text: string }>, null];
+  send: [In<{ text: string | null; stream: Channel<T.Streaming> } & Job>, T.Exchange];
+  set_off_record: [In<{ on: boolean }>, null];
+  review: [In, null];
+  save_card: [In<{ card: number; edited: T.Input | null }>, null];
+  decline_card: [In<{ card: number }>, null];
+  given: [In<{ turn: number }>, T.Given[]];
+  copy_briefing: [In<{ text: string }>, null];
+  paste_reply: [In<{ reply: string }>, T.Exchange];
+
+  pick: [{ purpose: Purpose }, [Picked, ...Picked[]]];
+  copy: [{ text: string; html: string | null }, null];
+  progress: [Job, [number, number]];
+  cancel: [Job, null];
+  zoom: [{ factor: number }, null];
+
+  notes: [In<{ query: T.NoteQuery }>, T.Note[]];
+  remember: [In<{ input: T.Input }>, number];
+  forget: [In<{ entry: number; misfiled: boolean }>, null];
+  erase: [In<{ entry: number }>, number[]];
+  step_done: [In, null];
+  search: [In<{ text: string; kinds: T.Kind[] }>, T.Results];
+  import: [In<{ file: number; dryRun: boolean } & Job>, T.Imported];
+  anchors: [In, T.AnchorHistory[]];
+  moments: [In, T.Moment[]];
+  diff: [In<{ from: string | null; to: string | null }>, T.Diff];
+  documents: [In, T.DocumentRow[]];
+  add_documents: [In<{ files: number[] } & Job>, T.Added[]];
+  keep_reply: [In<{ turn: number; name: string }>, T.Added];
+  document_page: [In<{ document: number; page: number }>, string];
+  preferences: [None, T.Note[]];
+  can_be_preference: [{ text: string }, boolean];
+  add_preference: [{ text: string }, number];
+  remove_preference: [{ entry: number }, null];
+
+  model: [None, T.ModelStatus];
+  model_offers: [None, T.ModelOffers];
+  discover_models: [Job, T.Choice[]];
+  use_model: [{ assistant: T.Assistant; key: string | null } & Job, T.ModelStatus];
+  use_model_file: [{ file: number } & Job, T.ModelStatus];
+  download_model: [{ id: string } & Job, T.ModelStatus];
+  try_model: [Job, T.ModelTrial];
+
+  log: [In<{ query: T.LogQuery }>, T.LogRow[]];
+  check_record: [In<Job>, T.SoundRecord];
+  accept_record: [In, null];
+  preview_export: [In<{ filter: T.Filter } & Job>, T.ExportPreview];
+  export: [In<{ filter: T.Filter; passphrase: string | null } & Job>, T.Exported];
+  export_all: [{ filter: T.Filter } & Job, T.Exported[]];
+  save_receipt: [In, null];
+  verify: [{ file: number } & Expected & Job, T.Verified];
+
+  sessions: [None, T.SessionRow[]];
+  session_preset: [None, T.NewSession];
+  new_session: [{ new: T.NewSession }, string];
+  add_sample: [None, string];
+  enter: [In, T.Overview];
+  overview: [In, T.Overview];
+  change_session: [In<{ change: T.Change }>, null];
+  hold_all: [{ on: boolean }, null];
+  carriable: [In, number];
+  carry_over: [In, null];
+  destroy: [In, T.Certificate | null];
+  agenda: [None, T.Deadline[]];
+  export_agenda: [{ withNames: boolean }, null];
+};
+
+type Arguments<Name extends keyof Commands> = undefined extends Commands[Name][0]
+  ? [Commands[Name][0]?]
+  : [Commands[Name][0]];
+
+/** Runs a command. It rejects with a `Failure`. */
+export function call<Name extends keyof Commands>(name: Name, ...[args]: Arguments<Name>) {
+  return invoke<Commands[Name][1]>(name, args as Record<string, unknown> | undefined);
+}
+
+/** What to show for an error: nothing, when the user said no or the app has just locked. */
+export function failureOf(error: unknown): T.Failure | undefined {
+  if (typeof error !== "object" || error === null || !("code" in error)) {
+    return { code: "failed", message: `Something went wrong: ${String(error)}`, offer: null };
+  }
+  const failure = error as T.Failure;
+  return failure.code === "cancelled" || failure.code === "locked" ? undefined : failure;
+}
+
+// Work begun before a reload may still be running, so numbers don't start again from the same place.
+let lastJob = Math.floor(Math.random() * 2 ** 30);
+
+/** A number for a piece of long work. */
+export const makeJob = () => ++lastJob;

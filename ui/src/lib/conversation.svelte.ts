@@ -1,0 +1,176 @@
+// One session's turns, its message box, and the reply on its way.
+
+import { Channel } from "@tauri-apps/api/core";
+import { call, failureOf, makeJob } from "./api";
+import { attempt } from "./app.svelte";
+import { keyPressedSince, sheetIsOpen } from "./input";
+import type { Session } from "./session.svelte";
+import type { Chat, Exchange, Failure, Streaming } from "./types";
+
+const DRAFT_MS = 300;
+/** A dialog that opened sooner than this after a key might catch the next one. */
+const QUIET_MS = 1500;
+
+export const RESET = "[RESET]";
+
+/** A turn in progress. `again` is the turn that it will replace. */
+export type Pending = Omit<Streaming, "keep" | "more"> & {
+  job: number;
+  user: string;
+  prose: string;
+  again?: number;
+};
+
+export class Conversation {
+  turns = $state.raw<Exchange[]>([]);
+  offRecord = $state(false);
+  draft = $state("");
+  pending = $state.raw<Pending>();
+  failure = $state.raw<Failure>();
+  /** Native dialogs about proposals are open. */
+  reviewing = $state(false);
+  waiting = $derived(
+    this.turns.flatMap((turn) => turn.cards).filter((card) => card.status.is === "waiting").length,
+  );
+
+  #session: Session;
+  #loaded = false;
+  #unsavedDraft?: ReturnType<typeof setTimeout>;
+  #briefed?: string;
+
+  constructor(session: Session) {
+    this.#session = session;
+  }
+
+  get #in() {
+    return { session: this.#session.id };
+  }
+
+  show(chat: Chat) {
+    // A turn that hasn't changed keeps its identity, and isn't drawn again.
+    const same = (turn: Exchange, old?: Exchange) =>
+      old && JSON.stringify(old) === JSON.stringify(turn) ? old : turn;
+    this.turns = chat.turns.map((turn, index) => same(turn, this.turns[index]));
+    this.offRecord = chat.off_record;
+    if (!this.#loaded) this.draft = chat.draft;
+    this.#loaded = true;
+  }
+
+  setDraft(text: string) {
+    this.draft = text;
+    clearTimeout(this.#unsavedDraft);
+    this.#unsavedDraft = setTimeout(() => this.flushDraft(), DRAFT_MS);
+  }
+
+  async flushDraft() {
+    if (this.#unsavedDraft === undefined) return;
+    clearTimeout(this.#unsavedDraft);
+    this.#unsavedDraft = undefined;
+    await attempt(() => call("set_draft", { ...this.#in, text: this.draft }));
+  }
+
+  /** Sends what is in the box. The shell keeps it as the draft until the turn ends, in case the app locks. */
+  async send() {
+    const text = this.draft;
+    if (!text.trim() || this.pending) return;
+    const saved = this.flushDraft();
+    this.draft = "";
+    await this.#ask(text, saved, (answered) => {
+      this.setDraft(answered ? this.draft : [text, this.draft].filter(Boolean).join("\n\n"));
+      void this.flushDraft();
+    });
+  }
+
+  retry() {
+    return this.#ask(null);
+  }
+
+  reset() {
+    return this.#ask(RESET);
+  }
+
+  stop() {
+    if (this.pending) void call("cancel", { job: this.pending.job });
+  }
+
+  async #ask(text: string | null, ready?: Promise<void>, ended?: (answered: boolean) => void) {
+    if (this.pending) return;
+    const [began, job] = [performance.now(), makeJob()];
+    const again = text === null ? this.turns.at(-1) : undefined;
+    const user = text ?? again?.user ?? "";
+    this.failure = undefined;
+    this.pending = {
+      job,
+      user,
+      again: again?.id,
+      prose: "",
+      cards: [],
+      thinking: false,
+      off_record: this.offRecord,
+    };
+
+    const stream = new Channel<Streaming>(({ keep, more, ...rest }) => {
+      if (this.pending?.job !== job) return;
+      this.pending = { ...this.pending, ...rest, prose: this.pending.prose.slice(0, keep) + more };
+      this.offRecord ||= rest.off_record;
+    });
+    let turn: Exchange | undefined;
+    try {
+      await ready;
+      turn = await call("send", { ...this.#in, text, job, stream });
+      this.turns = [...this.turns.filter(({ id }) => id !== again?.id && id !== turn?.id), turn];
+    } catch (error) {
+      this.failure = failureOf(error);
+    }
+    this.pending = undefined;
+    ended?.(turn !== undefined);
+    await this.#session.refresh();
+    if (turn) this.offerReview(turn, began);
+  }
+
+  /** Opens the dialogs for a turn's proposals, unless that would interrupt. The key that sent it doesn't count. */
+  offerReview(turn: Exchange, began: number) {
+    const watching = this.#session.showing && this.#session.tab === "conversation" && !sheetIsOpen();
+    const typing = this.draft !== "" || keyPressedSince(Math.max(began, performance.now() - QUIET_MS));
+    const waits = turn.cards.some((card) => card.status.is === "waiting");
+    if (waits && watching && !typing && !this.pending) void this.review();
+  }
+
+  review() {
+    return this.#decide(() => call("review", this.#in));
+  }
+
+  saveCard(card: number, allowSensitive = false) {
+    return this.#decide(async () => {
+      if (allowSensitive) await this.#session.change({ change: "sensitive", allow: true });
+      await call("save_card", { ...this.#in, card, edited: null });
+    });
+  }
+
+  declineCard(card: number) {
+    return this.#decide(() => call("decline_card", { ...this.#in, card }));
+  }
+
+  async #decide(work: () => Promise<unknown>) {
+    if (this.reviewing) return;
+    this.reviewing = true;
+    await this.#session.act(work());
+    this.reviewing = false;
+  }
+
+  setOffRecord(on: boolean) {
+    return this.#session.act(call("set_off_record", { ...this.#in, on }));
+  }
+
+  copyBriefing() {
+    const text = (this.#briefed = this.draft);
+    const done = "Briefing copied. Paste it into your chat site, then bring the reply back.";
+    return this.#session.act(call("copy_briefing", { ...this.#in, text }), done);
+  }
+
+  async pasteReply(reply: string) {
+    const turn = await this.#session.write(call("paste_reply", { ...this.#in, reply }));
+    if (this.draft === this.#briefed) this.setDraft("");
+    return turn;
+  }
+}

@@ -1,0 +1,127 @@
+// One engagement, as the window holds it. An answer is only ever written to the session that asked.
+
+import { createContext } from "svelte";
+import { call, failureOf, type Picked } from "./api";
+import { attempt } from "./app.svelte";
+import { Conversation } from "./conversation.svelte";
+import { Task } from "./task.svelte";
+import type { Added, Change, Failure, Input, Note, Overview, SessionRow } from "./types";
+import { workspace } from "./workspace.svelte";
+
+export type Tab = "conversation" | "anchors" | "memory" | "documents" | "record";
+
+/** What the editor opens on. With a card, saving settles that proposal. */
+export type Editing = { title: string; input: Input; card?: number };
+
+/** What the reader opens on. `passages` are marked on the page. */
+export type Reading = { document: number; page: number; passages: string[]; cited?: boolean };
+
+export class Session {
+  readonly id: string;
+  readonly conversation = new Conversation(this);
+  readonly adding = new Task();
+
+  row: SessionRow;
+  overview = $state.raw<Overview>();
+  /** Why the session didn't open. */
+  failure = $state.raw<Failure>();
+  /** Goes up whenever the vault may have changed. */
+  revision = $state(0);
+  added = $state.raw<Added[]>([]);
+  /** Reminders that the user has waved away. */
+  dismissed = $state({ carry: false, receipt: false });
+
+  tab = $state<Tab>("conversation");
+  editing = $state.raw<Editing>();
+  reading = $state.raw<Reading>();
+  configuring = $state(false);
+
+  #reads = 0;
+
+  constructor(row: SessionRow) {
+    this.id = row.id;
+    this.row = $state.raw(row);
+  }
+
+  get showing() {
+    return workspace.session === this && workspace.screen === "session";
+  }
+
+  /** Whether memory can be added to. */
+  get writable() {
+    return !this.row.closed && !this.overview?.read_only;
+  }
+
+  async enter() {
+    this.failure = undefined;
+    try {
+      await this.#read("enter");
+    } catch (error) {
+      this.failure = failureOf(error);
+    }
+  }
+
+  refresh() {
+    return attempt(() => this.#read("overview"));
+  }
+
+  async #read(command: "enter" | "overview") {
+    const read = ++this.#reads;
+    const overview = await call(command, { session: this.id });
+    const chat = await call("chat", { session: this.id });
+    if (read !== this.#reads) return;
+    [this.overview, this.row] = [overview, overview.session];
+    this.conversation.show(chat);
+    this.revision++;
+    void attempt(() => workspace.refresh());
+  }
+
+  /** Waits for a command, then shows its effects. One that fails or is declined part-way has effects too. */
+  async write<T>(command: Promise<T>) {
+    try {
+      return await command;
+    } finally {
+      await this.refresh();
+    }
+  }
+
+  /** The same, showing any failure in passing. */
+  act(command: Promise<unknown>, done?: string) {
+    return attempt(() => this.write(command), done);
+  }
+
+  change(change: Change) {
+    return this.write(call("change_session", { session: this.id, change }));
+  }
+
+  compose(anchor: boolean) {
+    const input: Input = { kind: "note", text: "", reason: null, scope: "project", anchor, replaces: null };
+    this.editing = { title: anchor ? "Add an anchor" : "Add a note", input };
+  }
+
+  correct({ id, text, scope, anchor }: Note) {
+    const input: Input = { kind: "note", text, reason: null, scope, anchor, replaces: id };
+    this.editing = { title: anchor ? "Change this anchor" : "Correct this note", input };
+  }
+
+  updateState() {
+    const { summary = "", next_steps = [], blockers = [], deadline = null } = this.overview?.state ?? {};
+    this.editing = {
+      title: "Update the status",
+      input: { kind: "state", summary, next_steps, blockers, deadline },
+    };
+  }
+
+  /** Asks for files, unless some were dropped. */
+  addDocuments(dropped?: Picked[]) {
+    this.tab = "documents";
+    return this.adding.runJob(async (job) => {
+      this.added = [];
+      const files = (dropped ?? (await call("pick", { purpose: "documents" }))).map((file) => file.handle);
+      this.added = await this.write(call("add_documents", { session: this.id, files, job }));
+    });
+  }
+}
+
+// A context, not a property: a handler that outlives a switch still holds the session that it began in.
+export const [getSession, setSession] = createContext<Session>();

@@ -1,0 +1,117 @@
+// The unlocked app: the list of sessions, which screen shows, and the settings.
+
+import { call } from "./api";
+import { app, attempt } from "./app.svelte";
+import { Session } from "./session.svelte";
+import type { Backups, ModelStatus, SessionRow, Settings } from "./types";
+
+export type Screen = "session" | "agenda" | "preferences" | "verify" | "settings";
+export type SettingsTab = "general" | "model" | "security" | "backup" | "records";
+
+class Workspace {
+  /** Most recently used first. */
+  rows = $state.raw<SessionRow[]>([]);
+  settings = $state.raw<Settings>();
+  model = $state.raw<ModelStatus>();
+  backups = $state.raw<Backups>();
+
+  /** The active session. It stays active behind the other screens. */
+  session = $state.raw<Session>();
+  screen = $state<Screen>("session");
+  settingsTab = $state<SettingsTab>("general");
+  sheet = $state<"switcher" | "new" | "rail">();
+
+  /** The rows that may be shown. Every list that spans sessions starts from these, or asks `hides`. */
+  visible = $derived(this.rows.filter((row) => !this.hides(row.client)));
+
+  // Sessions are kept once visited, so that a reply goes on while another one shows.
+  #visited: Session[] = [];
+  #listings = 0;
+
+  hides(client: string | undefined) {
+    return app.look.sharing && (client === undefined || client !== this.session?.row.client);
+  }
+
+  async start() {
+    [this.settings, this.model] = await Promise.all([call("settings"), call("model"), this.refresh()]);
+    app.setLook({ theme: this.settings.theme });
+    const latest = this.rows.find((row) => !row.closed);
+    if (latest) this.open(latest.id);
+  }
+
+  async refresh() {
+    const listing = ++this.#listings;
+    const [rows, backups] = await Promise.all([call("sessions"), call("backups")]);
+    if (listing >= this.#listings || !this.rows.length) [this.rows, this.backups] = [rows, backups];
+  }
+
+  /** After a change that reaches into sessions from outside, such as a restore. */
+  async refreshAll() {
+    await Promise.all([this.refresh(), this.session?.enter()]);
+  }
+
+  show(screen: Screen) {
+    [this.screen, this.sheet] = [screen, undefined];
+  }
+
+  showSettings(tab: SettingsTab) {
+    this.settingsTab = tab;
+    this.show("settings");
+  }
+
+  open(id: string) {
+    const row = this.rows.find((row) => row.id === id);
+    if (!row) return;
+    this.show("session");
+    if (this.session?.id === id) return;
+    void this.session?.conversation.flushDraft();
+    let session = this.#visited.find((session) => session.id === id);
+    if (!session) this.#visited.push((session = new Session(row)));
+    session.tab = "conversation";
+    app.toast = undefined;
+    this.session = session;
+    void session.enter();
+  }
+
+  /** Opens a session that has only just been made. */
+  async openNew(id: string) {
+    this.rows = await call("sessions");
+    this.open(id);
+  }
+
+  addSample() {
+    return attempt(async () => this.openNew(await call("add_sample")));
+  }
+
+  async destroy(session: Session) {
+    const certificate = await call("destroy", { session: session.id });
+    this.#visited = this.#visited.filter((other) => other !== session);
+    if (this.session === session) this.session = undefined;
+    await this.refresh();
+    if (certificate) this.showSettings("records");
+    app.say(
+      certificate ? "The engagement was destroyed. Its certificate is kept here." : "The sample was removed.",
+    );
+  }
+
+  /** Shows the change at once, so that a second one builds on it, and then whatever was really stored. */
+  async changeSettings(change: Partial<Settings>) {
+    if (!this.settings) return;
+    const settings = (this.settings = { ...this.settings, ...change });
+    await attempt(() => call("set_settings", { settings }));
+    await attempt(async () => {
+      const stored = await call("settings");
+      if (this.settings === settings) this.settings = stored;
+      app.setLook({ theme: stored.theme });
+    });
+  }
+
+  lock() {
+    return attempt(async () => {
+      await Promise.all(this.#visited.map((session) => session.conversation.flushDraft()));
+      await call("lock");
+    });
+  }
+}
+
+export const workspace = new Workspace();

@@ -1,0 +1,41 @@
+<script lang="ts">
+  import Field from "../../components/Field.svelte";
+  import Sheet from "../../components/Sheet.svelte";
+  import TaskStatus from "../../components/TaskStatus.svelte";
+  import { call } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { day, isoDay } from "../../lib/format";
+  import { submit } from "../../lib/input";
+  import { getSession } from "../../lib/session.svelte";
+  import { Task } from "../../lib/task.svelte";
+
+  const { turn, onclose }: { turn: number; onclose: () => void } = $props();
+  const session = getSession();
+  const task = new Task();
+  let name = $state(`Memo of ${day(isoDay(new Date()))}`);
+
+  const keep = () =>
+    task.run(async () => {
+      const { refused, notice } = await session.write(
+        call("keep_reply", { session: session.id, turn, name }),
+      );
+      if (refused) return (task.failure = { code: "failed", message: refused, offer: null });
+      app.say(notice ?? "Kept in Documents.");
+      onclose();
+    });
+</script>
+
+<Sheet
+  title="Keep as a document"
+  lead="The model can then look it up and cite it, like any other document."
+  {onclose}
+>
+  <form class="stack" onsubmit={submit(keep)}>
+    <Field label="Document name" required bind:value={name} />
+    <TaskStatus {task} />
+    <div class="row end">
+      <button type="button" class="button" onclick={onclose}>Cancel</button>
+      <button class="button primary" disabled={task.busy}>Keep…</button>
+    </div>
+  </form>
+</Sheet>

@@ -1,0 +1,111 @@
+<script lang="ts">
+  import CopyButton from "../../components/CopyButton.svelte";
+  import Markdown from "../../components/Markdown.svelte";
+  import Menu from "../../components/Menu.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import { sentence } from "../../lib/format";
+  import { RotateCcw, Search } from "../../lib/icons";
+  import { parse, toHtml, toText, type Citation } from "../../lib/markdown";
+  import { getSession } from "../../lib/session.svelte";
+  import type { Exchange } from "../../lib/types";
+  import { workspace } from "../../lib/workspace.svelte";
+  import Given from "./Given.svelte";
+  import KeepReply from "./KeepReply.svelte";
+  import Message from "./Message.svelte";
+  import Proposal from "./Proposal.svelte";
+
+  const { turn, last }: { turn: Exchange; last: boolean } = $props();
+  const session = getSession();
+  const { conversation } = session;
+  let sheet = $state<"given" | "keep">();
+  const onclose = () => (sheet = undefined);
+
+  const passages = (document: number) =>
+    conversation.turns.flatMap((turn) => turn.passages).filter((passage) => passage.document === document);
+
+  const cite = {
+    name: ({ document, page }: Citation) =>
+      `${passages(document)[0]?.name ?? `Document ${document}`}, p. ${page}`,
+    show({ document, page }: Citation) {
+      const texts = passages(document)
+        .filter((passage) => passage.page === page)
+        .map((passage) => passage.text);
+      session.reading = { document, page, passages: [...new Set(texts)], cited: true };
+    },
+  };
+</script>
+
+{#if turn.kept}
+  <article class="card stack tight" aria-label="Reset">
+    <p class="row"><RotateCcw /><strong>Working memory and temporary notes were cleared</strong></p>
+    <p class="muted">{turn.kept.length ? "These are kept:" : "Nothing else is stored yet."}</p>
+    {#if turn.kept.length}
+      <ul class="bullets">
+        {#each turn.kept as text, index (index)}<li dir="auto">{text}</li>{/each}
+      </ul>
+    {/if}
+  </article>
+{:else}
+  <article class="turn stack">
+    <Message text={turn.user} offRecord={turn.off_record} />
+    {#each turn.requests as topic, index (index)}
+      <p class="row small muted"><Search /><span>Looked up “<bdi>{topic}</bdi>”</span></p>
+    {/each}
+    {#if turn.prose}
+      <div class="prose">
+        <span class="unseen">The model said:</span><Markdown source={turn.prose} {cite} />
+      </div>
+    {/if}
+    {#each turn.notices as notice, index (index)}<Notice>{sentence(notice)}</Notice>{/each}
+    {#each turn.refused as why, index (index)}<Notice tone="caution">
+        <strong>Not accepted.</strong>
+        {sentence(why)}
+      </Notice>{/each}
+    {#if turn.cards.length}
+      <ul class="stack tight" aria-label="Proposals">
+        {#each turn.cards as card (card.id)}<Proposal {card} />{/each}
+      </ul>
+    {/if}
+    <div class="tools row wrap">
+      {#if turn.stopped}<span class="tag plain">Stopped</span>{/if}
+      {#if turn.prose}
+        <CopyButton
+          class="quiet small"
+          text={() => toText(turn.prose, cite.name)}
+          html={() => toHtml(parse(turn.prose), cite.name)}
+        />
+      {/if}
+      {#if last && turn.user && session.writable && workspace.model?.assistant?.mode === "model"}
+        <button class="button quiet small" onclick={() => conversation.retry()}><RotateCcw />Retry</button>
+      {/if}
+      <Menu
+        label="More about this reply"
+        actions={() => [
+          { label: "What the model was given", run: () => (sheet = "given") },
+          !!turn.prose &&
+            !turn.off_record &&
+            session.writable && { label: "Keep as a document…", run: () => (sheet = "keep") },
+        ]}
+      />
+    </div>
+  </article>
+{/if}
+
+{#if sheet === "given"}<Given turn={turn.id} {onclose} />{/if}
+{#if sheet === "keep"}<KeepReply turn={turn.id} {onclose} />{/if}
+
+<style>
+  .turn {
+    gap: 12px;
+  }
+  .prose {
+    font-size: var(--text-reading);
+  }
+  .tools {
+    gap: 2px;
+    margin: -4px 0 0 -9px;
+  }
+  .tools .tag {
+    margin: 0 4px 0 9px;
+  }
+</style>

@@ -1,0 +1,122 @@
+<script lang="ts">
+  import Await from "../../components/Await.svelte";
+  import Empty from "../../components/Empty.svelte";
+  import Menu from "../../components/Menu.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import Page from "../../components/Page.svelte";
+  import Search from "../../components/Search.svelte";
+  import TaskStatus from "../../components/TaskStatus.svelte";
+  import { call } from "../../lib/api";
+  import { count, day, sentence, size } from "../../lib/format";
+  import { FileText, Plus } from "../../lib/icons";
+  import { Loaded } from "../../lib/load.svelte";
+  import { getSession } from "../../lib/session.svelte";
+  import { eraseAction, misfiledAction } from "../memory/actions";
+  import Found from "../memory/Found.svelte";
+
+  const session = getSession();
+  const documents = new Loaded(
+    () => call("documents", { session: session.id }),
+    () => session.revision,
+  );
+  const accepted = $derived(session.added.filter((file) => !file.refused).length);
+  let text = $state("");
+
+  const read = (document: number, page = 1, passages: string[] = []) =>
+    (session.reading = { document, page, passages });
+</script>
+
+<Page
+  title="Documents"
+  lead="Sealed in this engagement’s vault. The model can look them up and cite the page."
+>
+  {#snippet actions()}
+    {#if session.writable}
+      <button class="button primary" disabled={session.adding.busy} onclick={() => session.addDocuments()}>
+        <Plus />Add documents…
+      </button>
+    {/if}
+  {/snippet}
+
+  <TaskStatus task={session.adding} doing="Adding documents" />
+  {#if session.added.length}
+    <div class="stack tight">
+      <Notice tone={accepted ? "good" : "accent"}>
+        {count(accepted, "document")} added.
+        {#snippet actions()}<button class="button quiet small" onclick={() => (session.added = [])}>
+            Dismiss
+          </button>{/snippet}
+      </Notice>
+      {#each session.added as { name, refused, notice }, index (index)}
+        {#if refused}
+          <Notice tone="bad"><strong><bdi>{name}</bdi> wasn’t added.</strong> {sentence(refused)}</Notice>
+        {:else if notice}
+          <Notice tone="caution"><strong><bdi>{name}</bdi>:</strong> {sentence(notice)}</Notice>
+        {/if}
+      {/each}
+    </div>
+  {/if}
+
+  <Await data={documents}>
+    {#snippet children(rows)}
+      {#if !rows.length}
+        <div class="drop">
+          <Empty
+            icon={FileText}
+            title="No documents yet"
+            text="Drop files on this window: PDF, Word, PowerPoint, Excel, emails, web pages or plain text."
+          />
+        </div>
+      {:else}
+        <div class="row"><Search label="Search inside documents" bind:value={text} /></div>
+        {#if text}
+          <Found {text} kinds={["document"]}>
+            {#snippet row(hit)}
+              <li>
+                <button class="link" onclick={() => read(hit.id, hit.page ?? 1, [hit.text])}>
+                  <bdi>{hit.document}</bdi>, page {hit.page}
+                </button>
+                <p class="clamp" dir="auto">{hit.text}</p>
+              </li>
+            {/snippet}
+          </Found>
+        {:else}
+          <ul class="list" aria-label="Documents">
+            {#each rows as { id, name, pages, bytes, time } (id)}
+              <li class="file row">
+                <span class="badge plain"><FileText /></span>
+                <div class="grow">
+                  <button class="name link" dir="auto" onclick={() => read(id)}>{name}</button>
+                  <p class="small muted">{count(pages, "page")} · {size(bytes)} · added {day(time)}</p>
+                </div>
+                <Menu
+                  label="More about {name}"
+                  actions={() => [
+                    { label: "Read", run: () => read(id) },
+                    misfiledAction(session, id),
+                    eraseAction(session, id, "Remove for good…"),
+                  ]}
+                />
+              </li>
+            {/each}
+          </ul>
+        {/if}
+      {/if}
+    {/snippet}
+  </Await>
+</Page>
+
+<style>
+  .drop {
+    padding: 16px;
+    border: 1px dashed var(--line-strong);
+    border-radius: var(--radius-large);
+  }
+  .file {
+    gap: 12px;
+    padding-block: 10px;
+  }
+  .name {
+    color: inherit;
+  }
+</style>

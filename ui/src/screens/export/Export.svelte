@@ -1,0 +1,94 @@
+<script lang="ts">
+  import CopyButton from "../../components/CopyButton.svelte";
+  import NewPassphrase from "../../components/NewPassphrase.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import Sheet from "../../components/Sheet.svelte";
+  import TaskStatus from "../../components/TaskStatus.svelte";
+  import { call } from "../../lib/api";
+  import { focus, submit } from "../../lib/input";
+  import { getSession } from "../../lib/session.svelte";
+  import { ownTask } from "../../lib/task.svelte";
+  import type { Exported } from "../../lib/types";
+  import { defaultFilter } from "./filter";
+  import FilterFields from "./FilterFields.svelte";
+  import Preview from "./Preview.svelte";
+
+  const { onclose }: { onclose: () => void } = $props();
+  const session = getSession();
+  const task = ownTask();
+  const form = $props.id();
+
+  let filter = $state(defaultFilter());
+  let encrypted = $state(false);
+  let passphrase = $state("");
+  let exported = $state.raw<Exported>();
+
+  const write = () =>
+    task.runJob(async (job) => {
+      exported = await session.write(
+        call("export", { session: session.id, filter, passphrase: encrypted ? passphrase : null, job }),
+      );
+    });
+</script>
+
+<Sheet
+  wide={!exported}
+  title="Export the record"
+  lead="A signed bundle with a report, which anyone can check without this app."
+  {onclose}
+>
+  {#if exported}
+    {const { path, fingerprint, sha256 } = $derived(exported)}
+    <Notice tone="good"><strong>The bundle was saved.</strong></Notice>
+    <dl class="facts">
+      <dt>File</dt>
+      <dd>{path}</dd>
+      <dt>Signing key</dt>
+      <dd><code>{fingerprint}</code></dd>
+      <dt>File digest</dt>
+      <dd><code>{sha256}</code></dd>
+    </dl>
+    <p class="muted">
+      Send the key’s fingerprint{encrypted ? " and the passphrase" : ""} by another route, so that the reader can
+      tell the bundle is yours.
+    </p>
+    <div class="row end">
+      <CopyButton label="Copy fingerprint" text={() => fingerprint} />
+      <button class="button primary" onclick={onclose} {@attach focus}>Done</button>
+    </div>
+  {:else}
+    <div class="panes">
+      <form id={form} class="stack" onsubmit={submit(write)}>
+        <FilterFields bind:filter />
+        <label class="check">
+          <input type="checkbox" bind:checked={encrypted} />Protect with a passphrase
+        </label>
+        {#if encrypted}<NewPassphrase label="Passphrase for the bundle" bind:value={passphrase} />{/if}
+      </form>
+      <Preview bind:filter />
+    </div>
+    <div class="sheet-foot stack">
+      <TaskStatus {task} doing="Writing the bundle" />
+      <div class="row end">
+        <button class="button" onclick={onclose}>Cancel</button>
+        <button class="button primary" {form} disabled={task.busy}>Export bundle…</button>
+      </div>
+    </div>
+  {/if}
+</Sheet>
+
+<style>
+  .panes {
+    display: grid;
+    flex: none;
+    grid-template-columns: 230px minmax(0, 1fr);
+    gap: 28px;
+    align-items: start;
+    min-height: 50vh;
+  }
+  @media (max-width: 760px) {
+    .panes {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
+</style>

@@ -1,0 +1,56 @@
+<script lang="ts">
+  import Notice from "../../components/Notice.svelte";
+  import Sheet from "../../components/Sheet.svelte";
+  import TaskStatus from "../../components/TaskStatus.svelte";
+  import { call } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { count, quarter } from "../../lib/format";
+  import { focus, submit } from "../../lib/input";
+  import { ownTask } from "../../lib/task.svelte";
+  import type { Exported, Filter } from "../../lib/types";
+  import { workspace } from "../../lib/workspace.svelte";
+  import { defaultFilter } from "./filter";
+  import FilterFields from "./FilterFields.svelte";
+
+  const { onclose }: { onclose: () => void } = $props();
+  const task = ownTask();
+  let filter = $state<Filter>({ ...defaultFilter(), ...quarter(0) });
+  let exported = $state.raw<Exported[]>();
+
+  const write = () =>
+    task.runJob(async (job) => {
+      exported = await call("export_all", { filter, job });
+      await workspace.session?.refresh();
+    });
+</script>
+
+<Sheet
+  title="Export for all clients"
+  lead="One bundle for each engagement that was active in the period, and a signed index. No bundle reveals another client."
+  {onclose}
+>
+  {#if exported}
+    <Notice tone="good"><strong>{count(exported.length, "bundle")} saved.</strong></Notice>
+    {#if exported.length && !app.look.sharing}
+      <details>
+        <summary>Show the files</summary>
+        <ul class="list small">
+          {#each exported as { path, fingerprint } (path)}<li>
+              <p>{path}</p>
+              <code class="muted">{fingerprint}</code>
+            </li>{/each}
+        </ul>
+      </details>
+    {/if}
+    <div class="row end"><button class="button primary" onclick={onclose} {@attach focus}>Done</button></div>
+  {:else}
+    <form class="stack" onsubmit={submit(write)}>
+      <FilterFields bind:filter />
+      <TaskStatus {task} doing="Writing the bundles" />
+      <div class="row end">
+        <button type="button" class="button" onclick={onclose}>Cancel</button>
+        <button class="button primary" disabled={task.busy}>Choose a folder and export…</button>
+      </div>
+    </form>
+  {/if}
+</Sheet>

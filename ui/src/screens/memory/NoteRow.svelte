@@ -1,0 +1,35 @@
+<script lang="ts">
+  import Menu from "../../components/Menu.svelte";
+  import { Anchor } from "../../lib/icons";
+  import { getSession } from "../../lib/session.svelte";
+  import type { Note } from "../../lib/types";
+  import { origin, SCOPES } from "../../lib/words";
+  import { noteActions } from "./actions";
+
+  const { note }: { note: Note } = $props();
+  const session = getSession();
+</script>
+
+<li class="row top">
+  <div class="grow">
+    <p class="text written" dir="auto">{note.text}</p>
+    {#if note.reason}<p class="small muted">Why: <bdi>{note.reason}</bdi></p>{/if}
+    <p class="small muted">
+      {origin(note)} · entry {note.id}{note.replaces ? `, in place of ${note.replaces}` : ""}
+    </p>
+  </div>
+  <div class="row">
+    {#if note.anchor}
+      <span class="tag accent"><Anchor />Anchor</span>
+    {:else if note.scope !== "project"}
+      <span class="tag {note.scope === 'permanent' ? 'good' : 'caution'}">{SCOPES[note.scope]}</span>
+    {/if}
+    <Menu label="More about entry {note.id}" actions={() => noteActions(session, note)} />
+  </div>
+</li>
+
+<style>
+  .text {
+    margin: 2px 0;
+  }
+</style>

@@ -1,0 +1,190 @@
+<!-- The six ways to work, as equals. -->
+<script lang="ts">
+  import Await from "../../components/Await.svelte";
+  import Notice from "../../components/Notice.svelte";
+  import Setting from "../../components/Setting.svelte";
+  import TaskStatus from "../../components/TaskStatus.svelte";
+  import { call } from "../../lib/api";
+  import { app } from "../../lib/app.svelte";
+  import { size } from "../../lib/format";
+  import { Clipboard, Download, FolderOpen, Globe, Laptop, PenLine } from "../../lib/icons";
+  import { Loaded } from "../../lib/load.svelte";
+  import type { Assistant } from "../../lib/types";
+  import { TRIAL_WARNING } from "../../lib/words";
+  import LocalPrograms from "./LocalPrograms.svelte";
+  import ServerForm from "./ServerForm.svelte";
+  import { setup } from "./setup.svelte";
+
+  const { onchosen }: { onchosen: () => void } = $props();
+
+  const WAYS = [
+    { way: "file", icon: FolderOpen, name: "A model file", text: "From this computer or a USB stick" },
+    {
+      way: "download",
+      icon: Download,
+      name: "Download a model",
+      text: "Once, then it runs offline",
+      network: true,
+    },
+    {
+      way: "local",
+      icon: Laptop,
+      name: "Ollama or LM Studio",
+      text: "Already on this computer",
+      network: true,
+    },
+    { way: "server", icon: Globe, name: "A server", text: "Your firm’s, or a provider’s", network: true },
+    { way: "clipboard", icon: Clipboard, name: "Copy and paste", text: "With an approved chat site" },
+    { way: "notes", icon: PenLine, name: "Notes only", text: "No model at all" },
+  ];
+
+  const name = $props.id();
+  const { task } = setup;
+  const offers = new Loaded(() => call("model_offers"));
+  let way = $state("file");
+  const barred = $derived(app.status?.policy.no_network && WAYS.find((it) => it.way === way)?.network);
+
+  async function choose(...how: Parameters<typeof setup.use>) {
+    if (await setup.use(...how)) onchosen();
+  }
+  const use = (assistant: Assistant, key: string | null = null) =>
+    choose((job) => call("use_model", { assistant, key, job }));
+
+  const pickFile = () =>
+    choose(async (job) => {
+      const [file] = await call("pick", { purpose: "model" });
+      return call("use_model_file", { file: file.handle, job });
+    });
+</script>
+
+<div class="ways" role="radiogroup" aria-label="Ways to work">
+  {#each WAYS as { way: value, icon: Icon, name: title, text } (value)}
+    <label class="card">
+      <input type="radio" {name} {value} bind:group={way} onchange={() => (task.failure = undefined)} />
+      <span class="row"><Icon /><strong>{title}</strong></span>
+      <span class="small muted">{text}</span>
+    </label>
+  {/each}
+</div>
+
+<TaskStatus
+  {task}
+  doing={setup.downloading ? "Downloading the model" : "Getting the model ready"}
+  unit={setup.downloading ? size : undefined}
+/>
+
+<fieldset class="stack" disabled={task.busy}>
+  {#if barred}
+    <Notice>Your organisation’s policy allows no network connections.</Notice>
+  {:else if way === "file"}
+    <Await data={offers}>
+      {#snippet children({ files })}
+        <div class="list">
+          {#each files as { name, choice, megabytes, trial } (choice)}
+            <Setting
+              label={name}
+              hint="{size(megabytes * 1e6)}. {trial
+                ? TRIAL_WARNING
+                : 'Runs on this computer; nothing leaves it.'}"
+            >
+              <button class="button primary" onclick={() => use({ mode: "model", choice })}>
+                Use this model
+              </button>
+            </Setting>
+          {/each}
+          <Setting
+            label={files.length ? "Another file" : "Open a model file"}
+            hint="Its name ends in .gguf. It runs inside UMC Vault, and nothing leaves this computer."
+          >
+            <button class="button" onclick={pickFile}>Choose a file…</button>
+          </Setting>
+        </div>
+      {/snippet}
+    </Await>
+  {:else if way === "download"}
+    <Await data={offers}>
+      {#snippet children({ downloads })}
+        <div class="list">
+          {#each downloads as { id, name, bytes, licence, note, fits } (id)}
+            <Setting label={name} hint="{note} {size(bytes)}, {licence} licence.">
+              {#if !fits}<span class="tag caution">Needs more memory than this computer has</span>{/if}
+              <button
+                class={["button", { primary: fits }]}
+                onclick={() => choose((job) => call("download_model", { id, job }), true)}
+              >
+                Download…
+              </button>
+            </Setting>
+          {/each}
+        </div>
+        <p class="small muted">No client’s text is sent. A download that stops picks up where it left off.</p>
+      {/snippet}
+    </Await>
+  {:else if way === "local"}
+    <LocalPrograms onuse={use} />
+  {:else if way === "server"}
+    <ServerForm onuse={use} />
+  {:else if way === "clipboard"}
+    <div class="list">
+      <Setting
+        label="The clipboard bridge"
+        hint="You copy a briefing into a chat site that your firm allows, and paste the reply back. Each briefing needs your yes, and is logged."
+      >
+        <button class="button primary" onclick={() => use({ mode: "clipboard" })}>Use copy and paste</button>
+      </Setting>
+    </div>
+  {:else}
+    <div class="list">
+      <Setting
+        label="A sealed notebook"
+        hint="Keep notes, anchors, documents and deadlines yourself, with the same record."
+      >
+        <button class="button primary" onclick={() => use({ mode: "notes_only" })}>Use notes only</button>
+      </Setting>
+    </div>
+  {/if}
+</fieldset>
+
+<style>
+  .ways {
+    display: grid;
+    grid-template-columns: repeat(3, 1fr);
+    gap: 8px;
+  }
+  label {
+    position: relative;
+    display: flex;
+    flex-direction: column;
+    gap: 3px;
+    padding: 12px 14px;
+    border-radius: 10px;
+  }
+  label:hover {
+    border-color: var(--line-strong);
+  }
+  label:has(:checked) {
+    border-color: var(--accent);
+    background: var(--accent-soft);
+  }
+  label :global(.lucide) {
+    color: var(--accent);
+  }
+  input[type="radio"] {
+    position: absolute;
+    inset: 0;
+    width: 100%;
+    height: 100%;
+    border-radius: inherit;
+    background: none;
+    cursor: pointer;
+    appearance: none;
+  }
+  fieldset {
+    min-height: 160px;
+  }
+  @media (max-width: 760px) {
+    .ways {
+      grid-template-columns: 1fr 1fr;
+    }
+  }
+</style>

@@ -1,0 +1,85 @@
+<script lang="ts" module>
+  import { Task } from "../../lib/task.svelte";
+
+  // A backup goes on when the user looks elsewhere.
+  const task = new Task();
+</script>
+
+<script lang="ts">
+  import Notice from "../../components/Notice.svelte";
+  import Page from "../../components/Page.svelte";
+  import Setting from "../../components/Setting.svelte";
+  import Sheet from "../../components/Sheet.svelte";
+  import Switch from "../../components/Switch.svelte";
+  import TaskStatus from "../../components/TaskStatus.svelte";
+  import { call } from "../../lib/api";
+  import { app, attempt } from "../../lib/app.svelte";
+  import { moment, sentence } from "../../lib/format";
+  import { workspace } from "../../lib/workspace.svelte";
+  import RestoreForm from "./RestoreForm.svelte";
+
+  const backups = $derived(workspace.backups);
+  let restoring = $state(false);
+
+  const backUp = () =>
+    task.runJob(async (job) => {
+      await call("back_up", { job });
+      await workspace.refresh();
+      app.say("Backup saved.");
+    });
+
+  const setDaily = (on: boolean) =>
+    task.run(async () => {
+      await call("set_daily_backups", { on });
+      await workspace.refresh();
+    });
+
+  function closeRestore() {
+    restoring = false;
+    void attempt(() => workspace.refreshAll());
+  }
+</script>
+
+<Page
+  title="Backup"
+  lead="One encrypted file of everything. It opens with your passphrase or your recovery key, on any computer."
+>
+  {#if backups?.problem}
+    <Notice tone="bad"><strong>The daily backup failed.</strong> {sentence(backups.problem)}</Notice>
+  {:else if backups?.due}
+    <Notice tone="caution">
+      It is time for a backup. If this computer were lost, so would be all your work since the last one.
+    </Notice>
+  {/if}
+  <div class="list">
+    <Setting label="Last backup" hint={backups?.last ? moment(backups.last) : "None yet."}>
+      <button class="button primary" disabled={task.busy} onclick={backUp}>Back up now…</button>
+    </Setting>
+    <Switch
+      label="Back up every day"
+      hint={backups?.folder
+        ? `To ${backups.folder}`
+        : "To a folder that you choose, ideally on another drive."}
+      on={!!backups?.folder}
+      onchange={setDaily}
+    />
+  </div>
+  <TaskStatus {task} doing="Backing up" />
+  <div class="list">
+    <Setting
+      label="Restore"
+      hint="Adds the engagements that this computer lacks. You are asked before any is replaced."
+    >
+      <button class="button" onclick={() => (restoring = true)}>Restore a backup…</button>
+    </Setting>
+  </div>
+</Page>
+
+{#if restoring}
+  <Sheet title="Restore a backup" onclose={closeRestore}>
+    <RestoreForm
+      hides={(id) => workspace.hides(workspace.rows.find((row) => row.id === id)?.client)}
+      ondone={closeRestore}
+    />
+  </Sheet>
+{/if}
