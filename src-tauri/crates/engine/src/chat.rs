@@ -1,13 +1,13 @@
 //! The chat worker.
 
 use std::io;
-use std::path::Path;
 
 use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 use llama_cpp_2::sampling::LlamaSampler;
-use umc_model::wire::{Answer, Failure, Order};
+use umc_model::reasoning::TAGS;
+use umc_model::wire::{Answer, Failure, Load, Order};
 use umc_model::{End, Finish, Message};
 
 use crate::memory::Memory;
@@ -23,11 +23,11 @@ const ANY_SEED: u32 = u32::MAX;
 pub fn serve_chat() -> io::Result<()> {
     let mut orders = inbox::orders();
     let backend = load::backend()?;
-    let Some(Order::LoadChat { path, digest, system, cache }) = orders.next() else { return Ok(()) };
+    let Some(Order::LoadChat(order)) = orders.next() else { return Ok(()) };
     // The defaults put every layer on the graphics processor, where the build has one: Apple silicon.
-    let model = load::model(&backend, &path, &LlamaModelParams::default());
+    let model = load::model(&backend, &order.path, &LlamaModelParams::default());
     let chat = model.as_ref().map_err(|failure| *failure);
-    let mut chat = match chat.and_then(|model| Chat::new(&backend, model, &digest, &system, &cache)) {
+    let mut chat = match chat.and_then(|model| Chat::new(&backend, model, &order)) {
         Ok(chat) => chat,
         Err(failure) => return inbox::conclude(Err(failure)),
     };
@@ -42,21 +42,16 @@ struct Chat<'m> {
 }
 
 impl<'m> Chat<'m> {
-    fn new(
-        backend: &LlamaBackend,
-        model: &'m LlamaModel,
-        digest: &str,
-        system: &str,
-        cache: &Path,
-    ) -> Result<Self> {
+    fn new(backend: &LlamaBackend, model: &'m LlamaModel, order: &Load) -> Result<Self> {
         if load::pools(model)
             || load::setting(model, "attention.causal").is_some_and(|causal| causal == "false")
         {
             return Err(Failure::NotChat);
         }
         let prompter = Prompter::new(model)?;
-        let mut memory = Memory::new(backend, model)?;
-        start::reach(&mut memory, &prompter.start(system)?, digest, cache)?;
+        let threads = order.threads.map_or_else(load::cores, |threads| threads.get().into());
+        let mut memory = Memory::new(backend, model, threads)?;
+        start::reach(&mut memory, &prompter.start(&order.system)?, order.digest, &order.cache)?;
         Ok(Self { model, prompter, memory })
     }
 
@@ -95,7 +90,11 @@ impl<'m> Chat<'m> {
             let mut text =
                 String::with_capacity(decoder.max_utf8_buffer_length(bytes.len()).unwrap_or_default());
             let _ = decoder.decode_to_string(&bytes, &mut text, false);
-            inbox::report(&Answer::Text(text))?;
+            if !vocab.is_control(token)
+                || TAGS.iter().any(|(open, close)| open.contains(&text) || close.contains(&text))
+            {
+                inbox::report(&Answer::Text(text))?;
+            }
             if tokens + 1 < most {
                 self.memory.read(&[token], true)?;
             }

@@ -18,8 +18,6 @@ const MAX_TOKENS: u32 = 512;
 /// Attention is computed across a whole batch and then masked, so short texts share only small batches.
 const BATCH_TOKENS: usize = 96;
 const BATCH_TEXTS: usize = 16;
-/// A query is so little work that more threads would mostly wait for each other.
-const QUERY_THREADS: usize = 2;
 /// Each context has buffers of its own.
 const MOST_CONTEXTS: usize = 8;
 
@@ -44,10 +42,9 @@ pub fn serve_embed() -> io::Result<()> {
 struct Embedder<'m> {
     backend: &'m LlamaBackend,
     model: &'m LlamaModel,
-    /// For one text, which someone is waiting for.
-    quick: LlamaContext<'m>,
-    /// For many: a context and a thread a core, so that no thread waits for another. Made on first use.
-    bulk: Vec<LlamaContext<'m>>,
+    /// Up to one a core, each with a single thread. llama.cpp's threads spin while they wait for each other,
+    /// so two on one query save a few milliseconds on an idle computer and cost seconds on a busy one.
+    contexts: Vec<LlamaContext<'m>>,
 }
 
 impl<'m> Embedder<'m> {
@@ -55,28 +52,23 @@ impl<'m> Embedder<'m> {
         if !load::pools(model) {
             return Err(Failure::NotEmbedder);
         }
-        Ok(Self {
-            backend,
-            model,
-            quick: context(backend, model, load::cores().min(QUERY_THREADS))?,
-            bulk: Vec::new(),
-        })
+        Ok(Self { backend, model, contexts: vec![context(backend, model)?] })
     }
 
     fn embed(&mut self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
         let texts: Vec<_> = texts.iter().map(|text| self.tokens(text)).collect();
         let batches = batches(&texts);
         if let [batch] = batches[..] {
-            return vectors(&mut self.quick, batch);
+            return vectors(&mut self.contexts[0], batch);
         }
-        while self.bulk.len() < load::cores().min(MOST_CONTEXTS) {
-            self.bulk.push(context(self.backend, self.model, 1)?);
+        while self.contexts.len() < load::cores().min(MOST_CONTEXTS) {
+            self.contexts.push(context(self.backend, self.model)?);
         }
         let mut results = vec![Err(Failure::Memory); batches.len()];
         let queue = parking_lot::Mutex::new(batches.iter().zip(&mut results));
         let next = || queue.lock().next();
         std::thread::scope(|scope| {
-            for context in &mut self.bulk {
+            for context in &mut self.contexts {
                 scope.spawn(|| {
                     while let Some((batch, result)) = next() {
                         *result = vectors(context, batch);
@@ -98,7 +90,7 @@ impl<'m> Embedder<'m> {
     }
 }
 
-fn context<'m>(backend: &LlamaBackend, model: &'m LlamaModel, threads: usize) -> Result<LlamaContext<'m>> {
+fn context<'m>(backend: &LlamaBackend, model: &'m LlamaModel) -> Result<LlamaContext<'m>> {
     let params = LlamaContextParams::default()
         .with_embeddings(true)
         .with_n_ctx(NonZeroU32::new(MAX_TOKENS))
@@ -107,8 +99,8 @@ fn context<'m>(backend: &LlamaBackend, model: &'m LlamaModel, threads: usize) ->
         .with_n_seq_max(BATCH_TEXTS as u32)
         .with_kv_unified(true)
         .with_op_offload(false)
-        .with_n_threads(threads as i32)
-        .with_n_threads_batch(threads as i32);
+        .with_n_threads(1)
+        .with_n_threads_batch(1);
     model.new_context(backend, params).map_err(|_| Failure::Memory)
 }
 

@@ -41,15 +41,14 @@ pub(crate) struct Memory<'m> {
 }
 
 impl<'m> Memory<'m> {
-    pub(crate) fn new(backend: &LlamaBackend, model: &'m LlamaModel) -> Result<Self> {
+    pub(crate) fn new(backend: &LlamaBackend, model: &'m LlamaModel, threads: usize) -> Result<Self> {
         let batch_size = if backend.supports_gpu_offload() { GPU_BATCH } else { CPU_BATCH };
-        let threads = load::cores() as i32;
         let params = LlamaContextParams::default()
             .with_n_ctx(NonZeroU32::new(context_that_fits(model)))
             .with_n_batch(batch_size as u32)
             .with_n_ubatch(batch_size as u32)
-            .with_n_threads(threads)
-            .with_n_threads_batch(threads)
+            .with_n_threads(threads as i32)
+            .with_n_threads_batch(threads as i32)
             .with_swa_full(true);
         Ok(Self {
             context: model.new_context(backend, params).map_err(|_| Failure::Memory)?,

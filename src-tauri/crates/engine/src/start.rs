@@ -18,10 +18,10 @@ pub const ENGINE_VERSION: &str = "0.1.161";
 pub(crate) fn reach(
     memory: &mut Memory,
     tokens: &[LlamaToken],
-    model_digest: &str,
+    model_digest: Digest,
     cache: &Path,
 ) -> Result<()> {
-    let prefix = format!("{model_digest:.24}-start-");
+    let prefix = format!("{:.24}-start-", model_digest.to_string());
     // A file's name vouches for all that it depends on, and for its content.
     let rightful_path = |file: &Path| -> Option<PathBuf> {
         let content = umc_model::digest_of(&File::open(file).ok()?, &Job::default()).ok()?;

@@ -10,10 +10,11 @@ use crate::Result;
 
 const NAME: &str = "chat";
 
-/// A chat template that is known to pass on both instructions and the user's words.
+/// A chat template that is known to pass on every message, in order.
 pub struct Template {
     environment: Environment<'static>,
-    /// The template rejects or drops a system message, so its text goes before the user's first.
+    /// The template rejects a system message, drops it, or moves it to the last turn, where no prompt would
+    /// share its start with the one before. So its text goes into the user's first message.
     folds_system: bool,
 }
 
@@ -22,13 +23,14 @@ impl Template {
     pub fn new(source: &str, bos: &str, eos: &str) -> Result<Self> {
         let environment = environment(source, bos, eos).map_err(|_| Failure::Template)?;
         let mut template = Self { environment, folds_system: false };
-        let trial = [Message::new(Role::System, "Q7system"), Message::new(Role::User, "Q7user")];
+        let roles = [Role::System, Role::User, Role::Assistant, Role::User];
+        let trial: Vec<_> =
+            roles.into_iter().zip(1..).map(|(role, n)| Message::new(role, format!("Q7x{n}"))).collect();
         for folds_system in [false, true] {
             template.folds_system = folds_system;
-            if template
-                .render(&trial)
-                .is_ok_and(|text| trial.iter().all(|message| text.contains(&message.text)))
-            {
+            let text = template.render(&trial).unwrap_or_default();
+            let places: Option<Vec<_>> = trial.iter().map(|message| text.find(&message.text)).collect();
+            if places.is_some_and(|places| places.is_sorted()) {
                 return Ok(template);
             }
         }

@@ -1,5 +1,6 @@
 //! One open chat model, of either kind.
 
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -22,6 +23,8 @@ pub struct Options {
     pub system: &'static str,
     /// A folder for client-free files.
     pub cache: PathBuf,
+    /// For the built-in engine; by default one a core. Fewer are faster while other programs keep cores busy.
+    pub threads: Option<NonZeroU8>,
     pub timeouts: Timeouts,
 }
 

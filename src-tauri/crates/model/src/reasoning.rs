@@ -3,8 +3,12 @@
 use crate::Delta;
 
 /// The opening and closing tags that model families use.
-pub const TAGS: [(&str, &str); 3] =
-    [("<think>", "</think>"), ("[THINK]", "[/THINK]"), ("<|channel>thought", "<channel|>")];
+pub const TAGS: [(&str, &str); 4] = [
+    ("<think>", "</think>"),
+    ("[THINK]", "[/THINK]"),
+    ("<|channel>thought", "<channel|>"),
+    ("<|channel|>analysis<|message|>", "<|channel|>final<|message|>"),
+];
 
 #[derive(Clone, Copy, Default)]
 enum State {

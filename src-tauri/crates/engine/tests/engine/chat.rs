@@ -61,7 +61,9 @@ fn reply_in_unusual_tokens_is_not_read_again() {
     let mut messages = conversation("Say something.");
     // Forced into words that it doesn't expect, a model spells them in odd pieces.
     let grammar = r#"root ::= "Notwithstandingindemnification " "zebra harpsichord tomorrow "{4} "end""#;
-    let (text, _) = ask(&mut model, &messages, 200, Some(grammar)).unwrap();
+    let (text, finish) = ask(&mut model, &messages, 200, Some(grammar)).unwrap();
+    let usual = count(&mut model, &conversation(&text)) - count(&mut model, &conversation(""));
+    assert_ne!(finish.tokens, usual, "the tokens were the usual ones, so nothing was tested");
     messages.extend([Message::new(Role::Assistant, text), Message::new(Role::User, "Go on.")]);
     assert!(read(&mut model, &messages) <= 15);
 }

@@ -16,7 +16,7 @@ pub fn trials() -> Vec<Trial> {
         trial(each_wrong_file_has_its_own_error),
         trial(only_the_client_free_start_is_saved),
         trial(damaged_or_stale_cache_is_made_again),
-        trial(model_works_without_a_cache),
+        trial(model_works_on_every_core_and_without_a_cache),
         trial(engine_version_is_the_locked_one),
     ]
 }
@@ -90,11 +90,14 @@ fn damaged_or_stale_cache_is_made_again() {
     assert!(other.len() == 2 && other != mended);
 }
 
-fn model_works_without_a_cache() {
+fn model_works_on_every_core_and_without_a_cache() {
     let not_a_folder = tempfile::NamedTempFile::new().unwrap();
-    let mut model =
-        open(chat_file(), &Options { cache: not_a_folder.path().join("cache"), ..options() }).unwrap();
-    ask(&mut model, &conversation("Hello"), 1, None).unwrap();
+    let mut model = open(
+        chat_file(),
+        &Options { cache: not_a_folder.path().join("cache"), threads: None, system: "", ..options() },
+    )
+    .unwrap();
+    assert_eq!(ask(&mut model, &conversation("Hello"), 1, Some(r#"root ::= "A""#)).unwrap().0, "A");
 }
 
 fn engine_version_is_the_locked_one() {

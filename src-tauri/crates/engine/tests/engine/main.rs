@@ -23,9 +23,7 @@ fn main() -> std::io::Result<()> {
         _ => {}
     }
     let trials = [chat::trials(), embed::trials(), files::trials(), servers::trials(), template::trials()];
-    // Each worker uses every core.
-    let arguments = Arguments { test_threads: Some(1), ..Arguments::from_args() };
-    libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit()
+    libtest_mimic::run(&Arguments::from_args(), trials.into_iter().flatten().collect()).exit()
 }
 
 fn trial<F: Fn() + Send + 'static>(test: F) -> Trial {
@@ -51,10 +49,12 @@ fn embedder_file() -> PathBuf {
 }
 
 /// Shared by the tests that don't look at the cache, so that the model is hashed once.
+/// Tests run side by side, so each has one thread.
 fn options() -> Options {
     Options {
         system: SYSTEM,
         cache: PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join("engine"),
+        threads: std::num::NonZeroU8::new(1),
         ..Options::default()
     }
 }

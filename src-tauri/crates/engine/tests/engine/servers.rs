@@ -83,18 +83,8 @@ fn llama_server_answers_and_refuses_overflow() {
     let (home, address) = (tempfile::tempdir().unwrap(), free_address());
     let _server = Running::start(
         command("llama-server", home.path())
-            .args([
-                "--offline",
-                "--host",
-                "127.0.0.1",
-                "--ctx-size",
-                "1024",
-                "--threads",
-                "1",
-                "--alias",
-                "small",
-            ])
-            .args(["--port", &address.port().to_string(), "--model"])
+            .args("--offline --host 127.0.0.1 --ctx-size 1024 --threads 1 --alias small".split(' '))
+            .args(["--temp", "0", "--port", &address.port().to_string(), "--model"])
             .arg(chat_file()),
     );
     let url = format!("http://{address}/v1");

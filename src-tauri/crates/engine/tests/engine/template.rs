@@ -14,6 +14,7 @@ pub fn trials() -> Vec<Trial> {
     vec![
         trial(python_methods_and_block_trimming_work),
         trial(rejected_or_dropped_system_message_is_folded),
+        trial(system_message_stays_at_the_start),
         trial(message_is_never_taken_as_a_template),
         trial(useless_template_is_refused),
         trial(reasoning_that_the_template_opens_is_kept_apart),
@@ -42,6 +43,12 @@ fn rejected_or_dropped_system_message_is_folded() {
         ];
         assert_eq!(render(&source.concat(), "Hi"), "[Rules.\n\nHi]");
     }
+}
+
+fn system_message_stays_at_the_start() {
+    let moves_it_last = "{% for m in messages if m.role != 'system' %}\
+        {% if loop.last and messages[0].role == 'system' %}{{ messages[0].content }}{% endif %}[{{ m.content }}]{% endfor %}";
+    assert_eq!(render(moves_it_last, "Hi"), "[Rules.\n\nHi]");
 }
 
 fn message_is_never_taken_as_a_template() {

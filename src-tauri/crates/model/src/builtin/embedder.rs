@@ -26,7 +26,7 @@ impl Embedder {
     pub fn open(path: impl AsRef<Path>, job: &Job) -> Result<Self> {
         job.check()?;
         let (path, file) = file::open(path.as_ref())?;
-        let mut link = Link::start(Role::Embed, Timeouts::default().stall)?;
+        let mut link = Link::start(Role::Embed, Timeouts::default().first)?;
         link.tell(&Order::LoadEmbedder { path })?;
         let hashing = std::thread::spawn(move || file::digest_of(&file, &Job::default()));
         // A file that can't be read to its end makes no vectors either, so its id labels none.

@@ -13,7 +13,7 @@ use umc_worker::{Job, Role};
 pub use embedder::Embedder;
 pub use file::digest_of;
 use link::Link;
-use wire::{Answer, Order};
+use wire::{Answer, Load, Order};
 
 use crate::{Delta, Error, Finish, Message, Options, Request, Result};
 
@@ -30,7 +30,7 @@ impl Builtin {
         let digest = file::cached_digest(&path, file, &options.cache, job)?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let (system, cache) = (options.system.to_owned(), options.cache.clone());
-        let load = Order::LoadChat { path, digest: digest.to_string(), system, cache };
+        let load = Order::LoadChat(Load { path, digest, system, cache, threads: options.threads });
         let Answer::Loaded { context } = link.ask(&load, job)? else { return Err(Error::WorkerDied) };
         Ok(Self { usage: ModelUse { name, place: Place::BuiltIn, sha256: Some(digest) }, context, link })
     }

@@ -1,22 +1,19 @@
 //! The messages between the app and the engine's workers. Each order is answered by any number of
 //! `Progress` and `Text` messages and then exactly one other, before the next order is sent.
 
+use std::num::NonZeroU8;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use umc_record::Digest;
 
 use crate::{Finish, Message};
 
 /// From the app.
 #[derive(Serialize, Deserialize)]
 pub enum Order {
-    /// The chat worker's first order. `digest` is the file's, in hex.
-    LoadChat {
-        path: PathBuf,
-        digest: String,
-        system: String,
-        cache: PathBuf,
-    },
+    /// The chat worker's first order.
+    LoadChat(Load),
     Count(Vec<Message>),
     Warm(Vec<Message>),
     Reply {
@@ -31,6 +28,16 @@ pub enum Order {
     Embed(Vec<String>),
     /// Ends the order in hand early, if there is one. It has no answer of its own.
     Stop,
+}
+
+/// The model that a chat worker serves.
+#[derive(Serialize, Deserialize)]
+pub struct Load {
+    pub path: PathBuf,
+    pub digest: Digest,
+    pub system: String,
+    pub cache: PathBuf,
+    pub threads: Option<NonZeroU8>,
 }
 
 /// From a worker.
