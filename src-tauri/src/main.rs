@@ -1,1 +1,48 @@
-fn main() {}
+//! The desktop shell: a hardened window, native dialogs, and thin commands over `umc-core`.
+#![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
+
+mod commands;
+mod dialog;
+mod files;
+mod shell;
+mod watch;
+mod window;
+
+use std::error::Error;
+
+use tauri::Manager;
+use tauri_plugin_dialog::DialogExt;
+use umc_core::{App, Places};
+use umc_worker::Role;
+
+use crate::shell::Shell;
+
+fn start(tauri: &tauri::AppHandle) -> Result<(), Box<dyn Error>> {
+    let places = Places::find(None)?;
+    tauri.manage(places.claim_window()?);
+    let shell = Shell::new(App::under_system_policy(places), window::open(tauri)?);
+    tauri.manage(shell.clone());
+    window::listen(&shell);
+    watch::start(shell);
+    Ok(())
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    umc_worker::forbid_core_dumps()?;
+    match Role::of_this_process() {
+        Some(Role::Chat) => return Ok(umc_engine::serve_chat()?),
+        Some(Role::Embed) => return Ok(umc_engine::serve_embed()?),
+        Some(Role::Documents) => return Ok(umc_documents::serve()?),
+        None => {}
+    }
+    let tauri = tauri::Builder::default().plugin(tauri_plugin_dialog::init()).invoke_handler(commands::all());
+    let tauri = tauri.setup(|tauri| {
+        if let Err(error) = start(tauri.handle()) {
+            let exit = |_| std::process::exit(1);
+            tauri.dialog().message(umc_core::sentence(&error.to_string())).title("UMC Vault").show(exit);
+        }
+        Ok(())
+    });
+    tauri.build(tauri::generate_context!())?.run(window::on_exit_request);
+    Ok(())
+}

@@ -1,0 +1,56 @@
+//! Choosing and trying a model.
+
+use umc_core::view::{Assistant, Choice, ModelOffers, ModelStatus, ModelTrial};
+
+use crate::files::Handle;
+use crate::shell::{JobId, Reply, Shell};
+
+#[tauri::command]
+pub async fn model(shell: Shell) -> Reply<ModelStatus> {
+    shell.run(|shell| shell.app.model()).await
+}
+
+#[tauri::command]
+pub async fn model_offers(shell: Shell) -> Reply<ModelOffers> {
+    shell.run(|shell| Ok(shell.app.model_offers())).await
+}
+
+/// Looks for Ollama and LM Studio on this computer.
+#[tauri::command]
+pub async fn discover_models(shell: Shell, job: JobId) -> Reply<Vec<Choice>> {
+    shell.job(job, |shell, job| shell.app.discover_models(job)).await
+}
+
+/// The API key goes one way. Without one, the key already stored for that address stays.
+#[tauri::command]
+pub async fn use_model(
+    shell: Shell,
+    assistant: Assistant,
+    key: Option<String>,
+    job: JobId,
+) -> Reply<ModelStatus> {
+    shell.job(job, move |shell, job| shell.app.use_model(assistant, key, job)).await
+}
+
+#[tauri::command]
+pub async fn use_model_file(shell: Shell, file: Handle, job: JobId) -> Reply<ModelStatus> {
+    let work = move |shell: &Shell, job: &_| {
+        shell.app.use_model(
+            Assistant::Model { choice: Choice::File { path: shell.picked(file)? } },
+            None,
+            job,
+        )
+    };
+    shell.job(job, work).await
+}
+
+/// Downloads one of `ModelOffers::downloads`, and uses it. Progress is in bytes.
+#[tauri::command]
+pub async fn download_model(shell: Shell, id: String, job: JobId) -> Reply<ModelStatus> {
+    shell.job(job, move |shell, job| shell.app.download_model(&id, shell, job)).await
+}
+
+#[tauri::command]
+pub async fn try_model(shell: Shell, job: JobId) -> Reply<ModelTrial> {
+    shell.job(job, |shell, job| shell.app.try_model(shell, job)).await
+}

@@ -1,0 +1,76 @@
+//! The log, exports and verification.
+
+use umc_core::view::{Expect, ExportPreview, Exported, Filter, LogQuery, LogRow, SoundRecord, Verified};
+
+use crate::files::{self, Handle};
+use crate::shell::{JobId, Reply, Shell};
+
+#[tauri::command]
+pub async fn log(shell: Shell, session: String, query: LogQuery) -> Reply<Vec<LogRow>> {
+    shell.run(move |shell| shell.app.log(&session, &query)).await
+}
+
+/// Checks every entry of one log.
+#[tauri::command]
+pub async fn check_record(shell: Shell, session: String, job: JobId) -> Reply<SoundRecord> {
+    shell.job(job, move |shell, job| shell.app.check_record(&session, job)).await
+}
+
+/// Goes on from a vault that is read-only because it is shorter than, or different from, its checkpoint.
+#[tauri::command]
+pub async fn accept_record(shell: Shell, session: String) -> Reply<()> {
+    shell.run(move |shell| shell.app.accept_record(&session, shell)).await
+}
+
+#[tauri::command]
+pub async fn preview_export(
+    shell: Shell,
+    session: String,
+    filter: Filter,
+    job: JobId,
+) -> Reply<ExportPreview> {
+    shell.job(job, move |shell, job| shell.app.preview_export(&session, &filter, job)).await
+}
+
+#[tauri::command]
+pub async fn export(
+    shell: Shell,
+    session: String,
+    filter: Filter,
+    passphrase: Option<String>,
+    job: JobId,
+) -> Reply<Exported> {
+    let work = move |shell: &Shell, job: &_| {
+        let path = files::save_as(shell, &umc_core::bundle_name("Record", passphrase.is_some()))?;
+        shell.app.export(&session, &filter, passphrase.as_deref(), &path, shell, job)
+    };
+    shell.job(job, work).await
+}
+
+/// One bundle for each engagement that was active between the filter's dates, and a signed index.
+#[tauri::command]
+pub async fn export_all(shell: Shell, filter: Filter, job: JobId) -> Reply<Vec<Exported>> {
+    shell.job(job, move |shell, job| shell.app.export_all(&filter, &files::folder(shell)?, shell, job)).await
+}
+
+#[tauri::command]
+pub async fn save_receipt(shell: Shell, session: String) -> Reply<()> {
+    shell.run(move |shell| shell.app.save_receipt(&session, &files::save_as(shell, "Receipt.txt")?)).await
+}
+
+/// Works while the app is locked.
+#[tauri::command]
+pub async fn verify(
+    shell: Shell,
+    file: Handle,
+    extends: Option<Handle>,
+    signer: Option<String>,
+    passphrase: Option<String>,
+    job: JobId,
+) -> Reply<Verified> {
+    let work = move |shell: &Shell, job: &_| {
+        let extends = extends.map(|file| shell.picked(file)).transpose()?;
+        umc_core::verify(&shell.picked(file)?, &Expect { extends, signer, passphrase }, job)
+    };
+    shell.job(job, work).await
+}

@@ -1,0 +1,34 @@
+//! What happens with time: the automatic lock and the daily backup.
+
+use std::thread::{sleep, spawn};
+use std::time::{Duration, SystemTime};
+
+use crate::shell::{JobId, Shell};
+
+const TICK: Duration = Duration::from_secs(1);
+/// A tick that comes this late means that the computer slept.
+const SLEPT: Duration = Duration::from_secs(15);
+const BACKUP_CHECK: Duration = Duration::from_mins(2);
+/// Above any id that the page can make up.
+const BACKUP_JOB: JobId = JobId::MAX;
+
+pub fn start(shell: Shell) {
+    let backer = shell.clone();
+    spawn(move || {
+        loop {
+            sleep(BACKUP_CHECK);
+            // A failure is kept for Settings to show.
+            let _ = backer.with_job(BACKUP_JOB, |job| backer.app.back_up_daily(false, job));
+        }
+    });
+    spawn(move || {
+        loop {
+            let before = SystemTime::now();
+            sleep(TICK);
+            let slept = before.elapsed().is_ok_and(|waited| waited > SLEPT);
+            if shell.app.should_lock(SystemTime::now(), slept) {
+                let _ = shell.lock();
+            }
+        }
+    });
+}

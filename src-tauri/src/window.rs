@@ -1,0 +1,62 @@
+//! The one window. It keeps nothing on disk, goes nowhere, and opens nothing.
+
+use tauri::webview::NewWindowResponse;
+use tauri::{
+    AppHandle, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewUrl, WebviewWindow, WindowEvent,
+};
+use umc_core::view::Code;
+
+use crate::shell::Shell;
+
+fn is_own_page(url: &Url) -> bool {
+    let own = if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
+    (url.scheme(), url.host_str()) == own
+}
+
+pub fn open(tauri: &AppHandle) -> tauri::Result<WebviewWindow> {
+    WebviewWindow::builder(tauri, "main", WebviewUrl::default())
+        .title("UMC Vault")
+        .inner_size(1280.0, 800.0)
+        .min_inner_size(800.0, 520.0)
+        .prevent_overflow()
+        .incognito(!cfg!(feature = "automation"))
+        .general_autofill_enabled(false)
+        .on_navigation(is_own_page)
+        .on_new_window(|_, _| NewWindowResponse::Deny)
+        .on_download(|_, _| false)
+        .build()
+}
+
+/// Ends the app, unless the user wants to keep unsaved work.
+fn quit(shell: Shell) {
+    std::thread::spawn(move || {
+        if !shell.app.quit(&shell).is_err_and(|error| error.code() == Code::Cancelled) {
+            shell.window.app_handle().exit(0);
+        }
+    });
+}
+
+pub fn listen(shell: &Shell) {
+    let (window, shell) = (shell.window.clone(), shell.clone());
+    window.on_window_event(move |event| match event {
+        WindowEvent::CloseRequested { api, .. } => {
+            api.prevent_close();
+            quit(shell.clone());
+        }
+        WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
+            let files: Vec<_> = paths.iter().map(|path| shell.admit(path.clone())).collect();
+            let _ = shell.window.emit("dropped", files);
+        }
+        _ => {}
+    });
+}
+
+/// Quitting from the system's menu asks as closing the window does.
+pub fn on_exit_request(tauri: &AppHandle, event: RunEvent) {
+    if let (RunEvent::ExitRequested { code: None, api, .. }, Some(shell)) =
+        (event, tauri.try_state::<Shell>())
+    {
+        api.prevent_exit();
+        quit(shell.inner().clone());
+    }
+}
