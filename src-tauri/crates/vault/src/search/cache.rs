@@ -115,10 +115,11 @@ impl Cache {
     }
 
     fn place(&self, id: i64) -> Option<usize> {
-        // Until something is removed, ids count up from 1 without a gap.
-        let guess =
-            usize::try_from(id - 1).ok().filter(|&at| self.rows.get(at).is_some_and(|row| row.id == id));
-        guess.or_else(|| self.rows.binary_search_by_key(&id, |row| row.id).ok())
+        // Ids count up from 1, so a row stands earlier than its id by no more than the number removed.
+        let latest = usize::try_from(id).ok()?;
+        let earliest = usize::try_from(id - 1 - (self.last_passage - self.rows.len() as i64)).unwrap_or(0);
+        let window = self.rows.get(earliest..latest.min(self.rows.len()))?;
+        Some(earliest + window.binary_search_by_key(&id, |row| row.id).ok()?)
     }
 
     /// Looks a term up in FTS5.

@@ -45,12 +45,9 @@ fn sharpen(rows: &[Row], query: &[f32], flow: f32) -> Vec<f32> {
     const RIDGE: f32 = 0.05;
     // In running notes, the rows that are near the average are filler.
     const AVERAGE: f32 = 0.4;
-    let embedded: Vec<&Row> = rows.iter().filter(|row| row.vector.len() == query.len()).collect();
-    let mut sample: Vec<Vec<f32>> = embedded
-        .iter()
-        .step_by(embedded.len() / SAMPLE + 1)
-        .map(|row| row.vector.values().collect())
-        .collect();
+    let spread_out =
+        rows.iter().step_by(rows.len() / SAMPLE + 1).filter(|row| row.vector.len() == query.len());
+    let mut sample: Vec<Vec<f32>> = spread_out.map(|row| row.vector.values().collect()).collect();
     // In a handful of rows, each direction is one row's subject.
     if sample.len() < 30 {
         return query.to_vec();

@@ -40,6 +40,9 @@ pub fn quantise(values: &[f32]) -> Vec<u8> {
     values.iter().map(|value| ((value / largest * 127.0).round() as i8).cast_unsigned()).collect()
 }
 
+/// Blocks of a fixed size compile to the multiply-and-add instructions that every processor has.
 fn dot(a: &[i8], b: &[i8]) -> i32 {
-    a.iter().zip(b).fold(0, |sum, (&a, &b)| sum.wrapping_add(i32::from(a) * i32::from(b)))
+    let part = |a: &[i8], b: &[i8]| a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>();
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<32>(), b.as_chunks::<32>());
+    a.iter().zip(b).fold(part(a_rest, b_rest), |sum, (a, b)| sum.wrapping_add(part(a, b)))
 }
