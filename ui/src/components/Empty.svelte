@@ -19,6 +19,7 @@
     margin: auto;
     padding: 40px 16px;
     text-align: center;
+    text-wrap: balance;
   }
   .badge {
     width: 48px;

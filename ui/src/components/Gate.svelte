@@ -40,6 +40,7 @@
     align-items: center;
     margin-bottom: 8px;
     text-align: center;
+    text-wrap: balance;
   }
   h1 {
     font-size: 24px;

@@ -14,7 +14,7 @@
         <svelte:element this={`h${level}`} class="title">{title}</svelte:element>
         {#if lead}<p class="muted">{lead}</p>{/if}
       </div>
-      {@render actions?.()}
+      {#if actions}<div class="row wrap">{@render actions()}</div>{/if}
     </div>
     {@render children()}
   </div>

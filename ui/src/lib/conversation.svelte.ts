@@ -37,6 +37,7 @@ export class Conversation {
   #loaded = false;
   #unsavedDraft?: ReturnType<typeof setTimeout>;
   #briefed?: string;
+  #abandoned?: number;
 
   constructor(session: Session) {
     this.#session = session;
@@ -69,16 +70,13 @@ export class Conversation {
     await attempt(() => call("set_draft", { ...this.#in, text: this.draft }));
   }
 
-  /** Sends what is in the box. The shell keeps it as the draft until the turn ends, in case the app locks. */
+  /** Sends what is in the box. If the turn fails, the text goes back there. */
   async send() {
     const text = this.draft;
     if (!text.trim() || this.pending) return;
-    const saved = this.flushDraft();
-    this.draft = "";
-    await this.#ask(text, saved, (answered) => {
-      this.setDraft(answered ? this.draft : [text, this.draft].filter(Boolean).join("\n\n"));
-      void this.flushDraft();
-    });
+    this.setDraft("");
+    void this.flushDraft();
+    await this.#ask(text, () => this.setDraft([text, this.draft].filter(Boolean).join("\n\n")));
   }
 
   retry() {
@@ -93,7 +91,7 @@ export class Conversation {
     if (this.pending) void call("cancel", { job: this.pending.job });
   }
 
-  async #ask(text: string | null, ready?: Promise<void>, ended?: (answered: boolean) => void) {
+  async #ask(text: string | null, onfail?: () => void) {
     if (this.pending) return;
     const [began, job] = [performance.now(), makeJob()];
     const again = text === null ? this.turns.at(-1) : undefined;
@@ -116,14 +114,13 @@ export class Conversation {
     });
     let turn: Exchange | undefined;
     try {
-      await ready;
       turn = await call("send", { ...this.#in, text, job, stream });
       this.turns = [...this.turns.filter(({ id }) => id !== again?.id && id !== turn?.id), turn];
     } catch (error) {
       this.failure = failureOf(error);
+      if (job !== this.#abandoned) onfail?.();
     }
     this.pending = undefined;
-    ended?.(turn !== undefined);
     await this.#session.refresh();
     if (turn) this.offerReview(turn, began);
   }
@@ -158,7 +155,13 @@ export class Conversation {
     this.reviewing = false;
   }
 
+  /** Ending it drops all that was typed off the record: the box too, and a message still being answered. */
   setOffRecord(on: boolean) {
+    if (!on) {
+      this.#abandoned = this.pending?.job;
+      this.#briefed = undefined;
+      this.setDraft("");
+    }
     return this.#session.act(call("set_off_record", { ...this.#in, on }));
   }
 

@@ -35,7 +35,8 @@ class Workspace {
   async start() {
     [this.settings, this.model] = await Promise.all([call("settings"), call("model"), this.refresh()]);
     app.setLook({ theme: this.settings.theme });
-    const latest = this.rows.find((row) => !row.closed);
+    // On a shared screen, only the one that showed before the lock may come back, closed or not.
+    const latest = this.rows.find((row) => app.look.sharing || !row.closed);
     if (latest) this.open(latest.id);
   }
 

@@ -14,11 +14,11 @@
   </span>
   <div class="grow">
     <p class="clamp" dir="auto">{text}</p>
-    <p class="small muted">
+    <p class="source row wrap small muted">
       <button class="link" onclick={() => workspace.open(session.id)}>
         <bdi>{session.client}</bdi> · <bdi>{session.title}</bdi>
       </button>
-      · {anchor ? "anchor" : "status"} · <time datetime={date}>{day(date)}</time>
+      <span><time datetime={date}>{day(date)}</time> · from {anchor ? "an anchor" : "the status"}</span>
     </p>
   </div>
   <span class="tag {days < 0 || days > 7 ? 'plain' : days > 1 ? 'caution' : 'bad'}">{fromToday(date)}</span>
@@ -45,6 +45,9 @@
   }
   strong {
     font-size: 17px;
+  }
+  .source {
+    gap: 0 12px;
   }
   .link {
     color: var(--tint-text);

@@ -49,7 +49,7 @@
           <Redline {pieces} />
         {/if}
         {#if note}
-          <p class="small muted">
+          <p class={["small muted", { after: sides }]}>
             {origin(note)}{#if note.reason}<br />Why: <bdi>{note.reason}</bdi>{/if}
           </p>
         {/if}
@@ -87,6 +87,9 @@
   }
   div.sides > :last-child {
     box-shadow: -1px 0 var(--line);
+  }
+  .after {
+    padding-left: calc(50% + 21px);
   }
   .heads {
     margin: 0 0 10px 80px;

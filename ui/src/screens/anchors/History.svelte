@@ -26,10 +26,9 @@
       <div class="grow">
         <p class={["text written", { muted: retired }]} dir="auto">{latest.text || ERASED}</p>
         <p class="small muted">
-          {#if retired}Retired {moment(retired.time)}{:else if versions.length > 1}Changed {count(
-              versions.length - 1,
-              "time",
-            )}{:else}{origin(latest)}{/if}
+          {#if retired}Retired {moment(retired.time)}{:else if versions.length > 1}{versions.length} versions{:else}{origin(
+              latest,
+            )}{/if}
         </p>
         {#if versions.length === 1 && !retired && latest.reason}<p class="small muted">
             Why: <bdi>{latest.reason}</bdi>

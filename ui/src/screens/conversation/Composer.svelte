@@ -42,6 +42,11 @@
     element.style.height = `${element.scrollHeight}px`;
   }
 
+  // A card's buttons go once it is settled, and the focus would go with them.
+  $effect(() => {
+    if (!conversation.reviewing && document.activeElement === document.body) box?.focus();
+  });
+
   // Someone moving along the tabs with the keyboard keeps their place.
   const claimFocus = (element: HTMLElement) =>
     untrack(() => void (document.activeElement?.matches("[role=tab]:focus-visible") || element.focus()));

@@ -103,7 +103,7 @@
   .column,
   .foot {
     width: 100%;
-    max-width: var(--column);
+    max-width: var(--column-reading);
     margin: 0 auto;
     padding: 0 var(--gutter);
   }

@@ -3,7 +3,7 @@
   import Field from "../../components/Field.svelte";
   import Switch from "../../components/Switch.svelte";
   import { app } from "../../lib/app.svelte";
-  import { isoDay } from "../../lib/format";
+  import { day, isoDay } from "../../lib/format";
   import type { NewSession } from "../../lib/types";
   import type { Snippet } from "svelte";
 
@@ -32,7 +32,7 @@
   />
   <Switch
     label="Allow case and health details"
-    hint="Such as hearing dates. Passwords and account numbers are never stored."
+    hint="Such as hearing dates. Passwords are never stored."
     on={rules.allow_sensitive}
     onchange={onsensitive}
   />
@@ -44,13 +44,14 @@
       fixed={!!policy?.least_retention_days}
       onchange={(on) => (until = on ? isoDay(new Date(Date.now() + YEAR_MS)) : null)}
     />
-    <div class="date row bottom">
+    <div class="date row">
       {#if until !== null}
         <Field
           label="Keep until"
           type="date"
           required
           max="9999-12-31"
+          hint={until && day(until)}
           bind:value={() => until ?? "", (date) => (until = date)}
         />
       {/if}

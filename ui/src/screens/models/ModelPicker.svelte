@@ -18,7 +18,7 @@
   const { onchosen }: { onchosen: () => void } = $props();
 
   const WAYS = [
-    { way: "file", icon: FolderOpen, name: "A model file", text: "From this computer or a USB stick" },
+    { way: "file", icon: FolderOpen, name: "A model file", text: "From a disk or a USB stick" },
     {
       way: "download",
       icon: Download,

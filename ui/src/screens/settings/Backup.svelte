@@ -48,7 +48,7 @@
     <Notice tone="bad"><strong>The daily backup failed.</strong> {sentence(backups.problem)}</Notice>
   {:else if backups?.due}
     <Notice tone="caution">
-      It is time for a backup. If this computer were lost, so would be all your work since the last one.
+      It is time for a backup. If this computer were lost, your recent work would go with it.
     </Notice>
   {/if}
   <div class="list">

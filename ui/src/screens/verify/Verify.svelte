@@ -57,7 +57,7 @@
   onDrop(([dropped]) => choose(dropped));
 </script>
 
-<form class="stack" onsubmit={submit(verify)}>
+<form class="stack" onsubmit={submit(verify)} oninput={() => (verdict = undefined)}>
   <div class="list">
     <FileField
       label="File to verify"
