@@ -1,1 +1,43 @@
-fn main() {}
+//! `cargo xtask`: each task does all of its own set-up, then its work.
+
+mod project;
+mod setup;
+mod test;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use xshell::cmd;
+
+use crate::project::{Profile, Project};
+
+const USAGE: &str = "\
+Usage: cargo xtask TASK
+
+  run [--debug]    Build the app and open it, with a small model to try
+  test [STEP...]   Run every check, or only those named
+  setup            Install all that `run` and `test` need, and do no more
+  package          Write this system's installer and portable archive into dist/";
+
+fn run(project: &Project, profile: Profile) -> Result<()> {
+    setup::for_running(project)?;
+    let app = project.build(profile)?.desktop;
+    Ok(cmd!(project.shell, "{app}").run()?)
+}
+
+fn main() -> Result<ExitCode> {
+    let arguments: Vec<_> = std::env::args().skip(1).collect();
+    let project = &Project::find()?;
+    match arguments.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
+        ["run"] => run(project, Profile::Release)?,
+        ["run", "--debug"] => run(project, Profile::Debug)?,
+        ["test", steps @ ..] => test::run(project, steps)?,
+        ["setup"] => setup::for_testing(project)?,
+        [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
+        _ => {
+            eprintln!("{USAGE}");
+            return Ok(ExitCode::from(2));
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,81 @@
+//! Where things are, and the one way in which the programs are built.
+
+use std::env::consts::EXE_SUFFIX;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use xshell::{Shell, cmd};
+
+pub const LINUX: bool = cfg!(target_os = "linux");
+pub const NPM: &str = if cfg!(windows) { "npm.cmd" } else { "npm" };
+
+/// The whole workspace is selected, here and in every check: cargo would give a single package's
+/// dependencies other features, and so build hundreds of them a second time.
+const PROGRAMS: [&str; 6] = ["--locked", "--workspace", "--bin", "umc", "--bin", "umc-desktop"];
+
+#[derive(Clone, Copy)]
+pub enum Profile {
+    Debug,
+    Release,
+}
+
+/// The two built programs.
+pub struct Programs {
+    pub umc: PathBuf,
+    pub desktop: PathBuf,
+}
+
+/// The checkout, and the folders outside it.
+pub struct Project {
+    /// Starts in the checkout's root, with `UMC_MODELS` set.
+    pub shell: Shell,
+    /// Holds all that set-up downloads, for every checkout of this user.
+    pub cache: PathBuf,
+    pub models: PathBuf,
+    /// Cargo's target folder.
+    pub target: PathBuf,
+}
+
+impl Project {
+    pub fn find() -> Result<Self> {
+        // Read now and not at build time, since checkouts may share a target folder.
+        let package = std::env::var_os("CARGO_MANIFEST_DIR").context("start this as `cargo xtask`")?;
+        let shell = Shell::new()?;
+        shell.change_dir(Path::new(&package).ancestors().nth(3).context("the checkout has no root")?);
+        let cache = dirs::cache_dir().context("this user has no cache folder")?.join("umc-vault");
+        let models = cache.join("models");
+        shell.set_var("UMC_MODELS", &models);
+        let program = std::env::current_exe()?;
+        let target = program.ancestors().nth(2).context("xtask is outside a target folder")?.to_owned();
+        Ok(Self { shell, cache, models, target })
+    }
+
+    pub fn build(&self, profile: Profile) -> Result<Programs> {
+        match profile {
+            Profile::Debug => self.build_for_tests(&[]),
+            Profile::Release => {
+                let mut build = cmd!(self.shell, "cargo build --release {PROGRAMS...}");
+                if let (true, Some(home)) = (cfg!(unix), dirs::home_dir()) {
+                    let flags = format!("-O3 -DNDEBUG '-ffile-prefix-map={}=/build'", home.display());
+                    build = build
+                        .env("RUSTC_WRAPPER", self.shell.current_dir().join("packaging/rustc-without-home"))
+                        .envs(["C", "CXX"].map(|it| (format!("CMAKE_{it}_FLAGS_RELEASE"), &flags)));
+                }
+                build.run()?;
+                Ok(self.programs("release"))
+            }
+        }
+    }
+
+    /// A debug build that shares every dependency with `cargo test --workspace`.
+    pub fn build_for_tests(&self, options: &[&str]) -> Result<Programs> {
+        // Naming one test target brings in the features that the tests' dependencies ask for.
+        cmd!(self.shell, "cargo build {PROGRAMS...} --test record {options...}").run()?;
+        Ok(self.programs("debug"))
+    }
+
+    fn programs(&self, folder: &str) -> Programs {
+        let program = |name| self.target.join(folder).join(format!("{name}{EXE_SUFFIX}"));
+        Programs { umc: program("umc"), desktop: program("umc-desktop") }
+    }
+}

@@ -1,0 +1,147 @@
+//! Installs what is missing, and says so. With everything in place this takes a moment and no network.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use xshell::cmd;
+
+use crate::project::{LINUX, NPM, Project};
+
+pub const CHAT_MODEL: &str = "SmolLM2-135M-Instruct-Q8_0.gguf";
+pub const EMBEDDER: &str = "e5-small-v2-Q8_0.gguf";
+pub const PYTHON_SOURCES: &str = "src-tauri/crates/xtask/python";
+
+const DEBIAN_FOR_RUNNING: &str = "build-essential ca-certificates cmake libclang-dev libssl-dev \
+    libwebkit2gtk-4.1-dev pkg-config python3-venv";
+const DEBIAN_FOR_TESTING: &str = "age chromium chromium-driver dbus-x11 fonts-dejavu-core \
+    fonts-droid-fallback fonts-noto-core gnome-keyring imagemagick openbox openssh-client openssl \
+    poppler-utils procps strace unzip webkit2gtk-driver xauth xclip xdotool xvfb";
+/// Name, version and build of each program from conda-forge.
+const CONDA_FOR_TESTING: [(&str, &str, &str); 6] = [
+    ("actionlint", "1.7.12", "*"),
+    ("cargo-deny", "0.19.0", "*"),
+    ("llama.cpp", "9222", "cpu*"),
+    ("ollama", "0.24.0", "cpu*"),
+    ("shellcheck", "0.11.0", "*"),
+    ("verapdf", "1.31.79", "*"),
+];
+
+/// The compilers, libraries and models. The build script installs the page's packages.
+pub fn for_running(project: &Project) -> Result<()> {
+    debian(project, DEBIAN_FOR_RUNNING)?;
+    for (kind, name) in [("chat", CHAT_MODEL), ("embedder", EMBEDDER)] {
+        let file = project.models.join(name);
+        if !file.exists() {
+            let python = python(project, "models.txt")?;
+            eprintln!("Downloading a model from huggingface.co, and converting it to {name}");
+            cmd!(project.shell, "{python} {PYTHON_SOURCES}/make_gguf.py {kind} {file}").run()?;
+        }
+    }
+    Ok(())
+}
+
+/// Also the checkers and the outside programs that the tests call, which are put on the shell's `PATH`.
+pub fn for_testing(project: &Project) -> Result<()> {
+    for_running(project)?;
+    debian(project, DEBIAN_FOR_TESTING)?;
+    node(project, "ui")?;
+    python(project, "models.txt")?;
+    python(project, "tests.txt")?;
+    // Last on the path, because these folders also hold copies of programs that the system has.
+    let mut path: Vec<_> = std::env::split_paths(&project.shell.var_os("PATH").unwrap_or_default()).collect();
+    path.push(venv_programs(project));
+    if LINUX {
+        for (name, version, build) in CONDA_FOR_TESTING {
+            conda(project, name, version, build)?;
+            path.push(conda_programs(project, name));
+        }
+    }
+    project.shell.set_var("PATH", std::env::join_paths(path)?);
+    Ok(())
+}
+
+/// Installs system packages, named with spaces between them. Does nothing on Windows and macOS.
+pub fn debian(project: &Project, names: &str) -> Result<()> {
+    let shell = &project.shell;
+    let format = "${Package} ${db:Status-Status}\n";
+    let Ok(known) = cmd!(shell, "dpkg-query --show --showformat {format}").read() else {
+        if LINUX {
+            eprintln!("This isn't Debian. If a step fails, install this system's equivalents of: {names}");
+        }
+        return Ok(());
+    };
+    let installed: Vec<_> = known.lines().filter_map(|line| line.strip_suffix(" installed")).collect();
+    let missing: Vec<_> = names.split(' ').filter(|name| !installed.contains(name)).collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    eprintln!("Installing Debian packages: {}", missing.join(" "));
+    let as_root = if cmd!(shell, "id -u").read()? == "0" { None } else { Some("sudo") };
+    let apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-q", "-o", "DPkg::Lock::Timeout=300"];
+    cmd!(shell, "env {as_root...} {apt...} update")
+        .run()
+        .and_then(|()| {
+            cmd!(shell, "env {as_root...} {apt...} install -y --no-install-recommends {missing...}").run()
+        })
+        .context("the packages above weren't installed; have an administrator install them, then try again")
+}
+
+/// Installs the npm packages of a folder, if its lock file is newer than they are.
+pub fn node(project: &Project, folder: &str) -> Result<()> {
+    let _inside = project.shell.push_dir(folder);
+    let modified = |path| project.shell.current_dir().join(path).metadata().and_then(|it| it.modified());
+    let locked = modified("package-lock.json").with_context(|| format!("{folder} has no lock file"))?;
+    if !modified("node_modules/.package-lock.json").is_ok_and(|installed| installed >= locked) {
+        eprintln!("Installing the npm packages of {folder}/");
+        cmd!(project.shell, "{NPM} ci --no-audit --no-fund").run()?;
+    }
+    Ok(())
+}
+
+pub fn venv_programs(project: &Project) -> PathBuf {
+    project.cache.join("venv").join(if cfg!(windows) { "Scripts" } else { "bin" })
+}
+
+pub fn conda_programs(project: &Project, name: &str) -> PathBuf {
+    project.cache.join("tools").join(name).join("bin")
+}
+
+/// The venv's Python, once it has the packages in that list.
+fn python(project: &Project, list: &str) -> Result<PathBuf> {
+    let (shell, venv) = (&project.shell, project.cache.join("venv"));
+    let python = venv_programs(project).join("python");
+    let source = format!("{PYTHON_SOURCES}/{list}");
+    once(project, venv.join(list), &shell.read_file(&source)?, || {
+        eprintln!("Installing the Python packages in {source} into {}", venv.display());
+        let system = if cfg!(windows) { "python" } else { "python3" };
+        if cmd!(shell, "{python} -m pip --version").ignore_stderr().read().is_err() {
+            cmd!(shell, "{system} -m venv {venv}").run().context("this needs Python 3.11 or later")?;
+        }
+        Ok(cmd!(shell, "{python} -m pip install --quiet --disable-pip-version-check -r {source}").run()?)
+    })?;
+    Ok(python)
+}
+
+fn conda(project: &Project, name: &str, version: &str, build: &str) -> Result<()> {
+    let (prefix, wanted) = (project.cache.join("tools").join(name), format!("{name}={version}={build}"));
+    once(project, prefix.join("installed.txt"), &wanted, || {
+        let shell = &project.shell;
+        let answers = |&client: &&str| cmd!(shell, "{client} --version").read().is_ok();
+        let client = ["micromamba", "mamba", "conda"].into_iter().find(answers).with_context(|| {
+            format!("the tests need {name} from conda-forge; install micromamba, mamba or conda first")
+        })?;
+        eprintln!("Installing {name} {version} from conda-forge into {}", prefix.display());
+        let task = if prefix.join("conda-meta").exists() { "install" } else { "create" };
+        Ok(cmd!(shell, "{client} {task} -y -q -p {prefix} --override-channels -c conda-forge {wanted}")
+            .run()?)
+    })
+}
+
+/// Runs an installation unless `stamp` shows that this very one was finished before.
+fn once(project: &Project, stamp: PathBuf, wanted: &str, install: impl Fn() -> Result<()>) -> Result<()> {
+    if !project.shell.read_file(&stamp).is_ok_and(|done| done == wanted) {
+        install()?;
+        project.shell.write_file(stamp, wanted)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,123 @@
+//! Every check, quickest first. One that fails doesn't stop the others.
+
+use std::time::Instant;
+
+use anyhow::{Result, bail, ensure};
+use xshell::cmd;
+
+use crate::project::{LINUX, NPM, Project};
+use crate::setup::{self, PYTHON_SOURCES};
+
+struct Step {
+    name: &'static str,
+    linux_only: bool,
+    run: fn(&Project) -> Result<()>,
+}
+
+const STEPS: [Step; 8] = [
+    Step { name: "format", linux_only: false, run: format },
+    Step { name: "python", linux_only: false, run: python },
+    Step { name: "scripts", linux_only: true, run: scripts },
+    Step { name: "dependencies", linux_only: true, run: dependencies },
+    Step { name: "ui", linux_only: false, run: ui },
+    Step { name: "clippy", linux_only: false, run: clippy },
+    Step { name: "rust", linux_only: false, run: rust },
+    Step { name: "end-to-end", linux_only: true, run: end_to_end },
+];
+
+/// Tests that call programs which set-up installs only on Linux.
+const NEED_LINUX_TOOLS: [&str; 4] = ["outside_tools::", "page::", "report::", "servers::"];
+
+/// Runs the steps named, or all.
+pub fn run(project: &Project, wanted: &[&str]) -> Result<()> {
+    let names = STEPS.map(|step| step.name);
+    if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
+        bail!("there is no step `{unknown}`; choose from: {}", names.join(", "));
+    }
+    setup::for_testing(project)?;
+    let (mut summary, mut failed) = (String::new(), Vec::new());
+    for Step { name, linux_only, run } in STEPS {
+        if !wanted.is_empty() && !wanted.contains(&name) {
+            continue;
+        }
+        let started = Instant::now();
+        let verdict = match (LINUX || !linux_only).then(|| run(project)) {
+            None => "Linux only",
+            Some(Ok(())) => "ok",
+            Some(Err(error)) => {
+                eprintln!("{name}: {error:#}");
+                failed.push(name);
+                "FAILED"
+            }
+        };
+        summary += &format!("\n{name:<14}{verdict:<11}{:>4} s", started.elapsed().as_secs());
+    }
+    eprintln!("{summary}");
+    ensure!(failed.is_empty(), "repeat what failed with `cargo xtask test {}`", failed.join(" "));
+    Ok(())
+}
+
+fn format(project: &Project) -> Result<()> {
+    Ok(cmd!(project.shell, "cargo fmt --all --check").run()?)
+}
+
+fn python(project: &Project) -> Result<()> {
+    let (shell, programs) = (&project.shell, setup::venv_programs(project));
+    let _inside = shell.push_dir(PYTHON_SOURCES);
+    let cache = project.target.join("mypy");
+    cmd!(shell, "{programs}/ruff check --no-cache").run()?;
+    cmd!(shell, "{programs}/ruff format --no-cache --check").run()?;
+    Ok(cmd!(shell, "{programs}/mypy --cache-dir {cache} .").run()?)
+}
+
+fn scripts(project: &Project) -> Result<()> {
+    cmd!(project.shell, "shellcheck .ci/run packaging/rustc-without-home").run()?;
+    Ok(cmd!(project.shell, "actionlint .github/workflows/ci.yml").run()?)
+}
+
+fn dependencies(project: &Project) -> Result<()> {
+    let (shell, programs) = (&project.shell, setup::conda_programs(project, "cargo-deny"));
+    // Advisories are left out: they need the network, and change while the code doesn't.
+    cmd!(shell, "{programs}/cargo-deny --locked --workspace check licenses bans sources").run()?;
+    let tree = cmd!(shell, "cargo tree --locked --package umc --edges normal,build --prefix none").read()?;
+    let of_window = |line: &&str| ["tauri", "wry", "webkit", "gtk"].iter().any(|it| line.starts_with(it));
+    match tree.lines().find(of_window) {
+        Some(line) => bail!("`umc` must build without a web view, but depends on {line}"),
+        None => Ok(()),
+    }
+}
+
+fn npm_scripts(project: &Project, folder: &str, scripts: &[&str]) -> Result<()> {
+    setup::node(project, folder)?;
+    let _inside = project.shell.push_dir(folder);
+    scripts.iter().try_for_each(|script| Ok(cmd!(project.shell, "{NPM} run {script}").run()?))
+}
+
+fn ui(project: &Project) -> Result<()> {
+    npm_scripts(project, "ui", &["lint", "check", "test"])
+}
+
+fn clippy(project: &Project) -> Result<()> {
+    Ok(cmd!(project.shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?)
+}
+
+fn rust(project: &Project) -> Result<()> {
+    let skips = NEED_LINUX_TOOLS.iter().filter(|_| !LINUX).flat_map(|name| ["--skip", name]);
+    Ok(cmd!(project.shell, "cargo test --locked --workspace --no-fail-fast -- {skips...}").run()?)
+}
+
+fn end_to_end(project: &Project) -> Result<()> {
+    let shell = &project.shell;
+    // Both builds are written to one path, so the first is moved aside.
+    let built = project.build_for_tests(&["--features", "automation"])?.desktop;
+    let automation = built.with_file_name("umc-desktop-automation");
+    shell.remove_path(&automation)?;
+    shell.hard_link(built, &automation)?;
+    let shipped = project.build_for_tests(&[])?;
+    let _programs = [
+        shell.push_env("UMC_BIN", shipped.umc),
+        shell.push_env("UMC_DESKTOP", shipped.desktop),
+        shell.push_env("UMC_DESKTOP_AUTOMATION", automation),
+    ];
+    npm_scripts(project, "tests", &["lint", "test"])
+}
