@@ -12,7 +12,7 @@ use crate::{Error, Filter};
 
 /// Entries read at a time: few, since one can be a long conversation turn.
 const BATCH: u32 = 256;
-const MISFILED: &str = "Filed in error; it does not belong to this engagement";
+const MISFILED: &str = "Filed in error";
 
 /// Why a [`Log`] couldn't be read.
 pub type SourceError = Box<dyn std::error::Error + Send + Sync>;

@@ -72,8 +72,13 @@ pub enum Error {
 
 impl Error {
     /// A name in a zip is anyone's text, so it is made harmless before it is shown.
+    /// A document's name is a client's text, so only its number is given.
     fn file(name: &str, fault: &'static str) -> Self {
-        Self::File { name: text::clip(&text::one_line(name), 120), fault }
+        let name = match format::document_entry(name) {
+            Some(entry) => format!("of entry {entry} in data/documents"),
+            None => text::one_line(&text::clip(name, 120)),
+        };
+        Self::File { name, fault }
     }
 
     fn entry(number: EntryNo, fault: &'static str) -> Self {

@@ -10,12 +10,11 @@ pub fn one_line(text: &str) -> String {
         .collect()
 }
 
-/// At most `limit` characters, and a mark if there were more.
+/// At most `limit` characters, and a mark if there were more. It spares a word, lest 40000 read as 40.
 pub fn clip(text: &str, limit: usize) -> String {
-    match text.char_indices().nth(limit) {
-        Some((end, _)) => format!("{} […]", &text[..end]),
-        None => text.into(),
-    }
+    let Some((end, _)) = text.char_indices().nth(limit) else { return text.into() };
+    let space = text[..end].rfind(' ').filter(|space| end - space < 40);
+    format!("{} […]", &text[..space.unwrap_or(end)])
 }
 
 /// "1 entry", "1,200 entries".

@@ -1,5 +1,6 @@
 //! Writing a bundle as one stream: BagIt files, into a zip, perhaps through age.
 
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Write};
 
 use jiff::{Timestamp, tz::TimeZone};
@@ -151,7 +152,7 @@ fn statement(export: &Export, plan: &Plan) -> Statement {
         title: profile.title.clone(),
         from: filter.from,
         to: filter.to,
-        kinds: filter.kinds.clone(),
+        kinds: filter.kinds.as_ref().map(|kinds| BTreeSet::from_iter(kinds).into_iter().copied().collect()),
         transcripts: filter.transcripts,
         documents: filter.documents,
         withheld: withheld.collect(),

@@ -150,7 +150,8 @@ impl<'a> Flow<'a> {
         }
     }
 
-    fn need(&mut self, height: f32) {
+    /// Turns the page unless this much room is left.
+    pub fn need(&mut self, height: f32) {
         if self.y + height > BOTTOM {
             self.pages.push(Vec::new());
             (self.y, self.head_is_due) = (TOP, true);

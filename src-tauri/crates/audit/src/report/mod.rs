@@ -23,11 +23,15 @@ pub fn typeset(export: &Export, filter: &Filter, findings: &Findings, job: &Job)
         let mut body = Flow::new(&mut fonts, job);
         sections::write(&mut body, export, findings);
         let Flow { pages: body, mut bookmarks, .. } = body;
-        // The summary is set last, since it gives the sections' page numbers, and takes one page.
-        bookmarks.iter_mut().for_each(|bookmark| bookmark.page += 1);
-        let mut summary = Flow::new(&mut fonts, job);
-        summary::write(&mut summary, export, filter, findings, &bookmarks);
-        let mut pages = summary.pages;
+        // The summary gives the sections' page numbers, which follow from its own length.
+        let mut summary = |contents: &[_]| {
+            let mut flow = Flow::new(&mut fonts, job);
+            summary::write(&mut flow, export, filter, findings, contents);
+            flow.pages
+        };
+        let length = summary(&bookmarks).len();
+        bookmarks.iter_mut().for_each(|bookmark| bookmark.page += length);
+        let mut pages = summary(&bookmarks);
         pages.extend(body);
         job.check()?;
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use jiff::civil::Date;
 use umc_protocol::redline::{self, Op};
-use umc_record::{Actor, Kind, Scope};
+use umc_record::{Actor, Digest, Kind, Scope};
 
 use super::findings::{Findings, Table};
 use super::flow::{Column, Flow};
@@ -101,12 +101,20 @@ fn anchor_history(flow: &mut Flow, findings: &Findings) {
 }
 
 fn changes(was: &str, now: &str) -> Text {
-    let style = |op| match op {
-        Op::Same => BODY,
-        Op::Removed => REMOVED,
-        Op::Added => ADDED,
-    };
-    redline::words(was, now).into_iter().map(|piece| (style(piece.op), piece.text.to_string())).collect()
+    let mut text = Text::new();
+    for piece in redline::words(was, now) {
+        let style = match piece.op {
+            Op::Same => BODY,
+            Op::Removed => REMOVED,
+            Op::Added => ADDED,
+        };
+        if style == ADDED && text.last().is_some_and(|(last, _)| *last == REMOVED) {
+            // A thin space, so that an old figure and the new one don't run together.
+            text.extend(BODY.of('\u{2009}'));
+        }
+        text.push((style, piece.text));
+    }
+    text
 }
 
 fn decisions(flow: &mut Flow, findings: &Findings) {
@@ -128,25 +136,19 @@ fn consents(flow: &mut Flow, findings: &Findings) {
     let introduction = "Nothing enters memory without the user's yes. This lists each yes and how it was given, \
                         and each proposal that the user declined or the app refused, whose text is never kept.";
     flow.section("Consents", QUIET.of(introduction));
-    let columns = [ENTRY, TIME, ("Subject", 0.0), ("From", 30.0), ("Answer", 84.0)];
+    let columns = [ENTRY, TIME, ("Subject", 0.0), ("From", 30.0), ("Answer", 60.0)];
     list(flow, &findings.consents, &columns, |row| {
         let header = &row.header;
         let subject = match row.disposition {
-            Disposition::Disclosed if header.kind.is_memory() => one_line(&clip(&row.text, 90)),
-            Disposition::Disclosed => {
-                let sentence =
-                    row.sentence.rsplit_once(", confirmed ").map_or(&*row.sentence, |(what, _)| what);
-                one_line(&clip(sentence.trim_end_matches('.'), 200))
-            }
-            _ => String::new(),
+            Disposition::Disclosed if header.kind.is_memory() => BODY.of(one_line(&clip(&row.text, 160))),
+            // The last column says how it was confirmed.
+            Disposition::Disclosed => match row.sentence.rsplit_once(", confirmed ") {
+                Some((what, _)) => BODY.of(format!("{}.", one_line(what))),
+                None => BODY.of(one_line(&row.sentence)),
+            },
+            _ => content(row),
         };
-        let kind = if header.kind.is_memory() || subject.is_empty() {
-            SMALL.of(format!("{}  ", header.kind))
-        } else {
-            Text::new()
-        };
-        let subject =
-            if subject.is_empty() { content(row) } else { Style { size: SMALL.size, ..BODY }.of(subject) };
+        let kind = if header.kind.is_memory() { format!("\n{}", header.kind) } else { String::new() };
         let from = match header.actor {
             _ if header.kind == Kind::Declined => "Model",
             Actor::User => "User",
@@ -156,9 +158,9 @@ fn consents(flow: &mut Flow, findings: &Findings) {
         let answer = match (header.kind, header.consent) {
             (Kind::Declined, _) => "No".into(),
             (_, Some(via)) => format!("Yes, {via}"),
-            _ => "Refused by the app".into(),
+            _ => "Refused".into(),
         };
-        vec![time(row), [kind, subject].concat(), SMALL.of(from), SMALL.of(answer)]
+        vec![[time(row), SMALL.of(kind)].concat(), subject, SMALL.of(from), SMALL.of(answer)]
     });
 }
 
@@ -175,7 +177,10 @@ fn models(flow: &mut Flow, findings: &Findings) {
     ]);
     for (model, place, usage) in &findings.models {
         let name = model.as_ref().map_or(QUIET.of("Off the record"), |model| {
-            let digest = model.sha256.map(|digest| SMALL.of(format!("\nSHA-256 {digest}")));
+            let digest = model.sha256.map(|Digest(bytes)| {
+                let (first, second) = bytes.split_at(16);
+                SMALL.of(format!("\nSHA-256 of the file:\n{}\n{}", hex::encode(first), hex::encode(second)))
+            });
             [BODY.of(one_line(&clip(&model.name, 200))), digest.unwrap_or_default()].concat()
         });
         let place = BODY.of(one_line(&clip(&place.to_string(), 300)));
@@ -214,6 +219,7 @@ fn absences(flow: &mut Flow, findings: &Findings) {
 }
 
 fn how_to_verify(flow: &mut Flow, export: &Export) {
+    flow.need(420.0);
     flow.section(
         "How to verify",
         QUIET.of("The check takes a minute. It needs only a browser, and no network."),

@@ -1,4 +1,4 @@
-//! The report's first page. Names are clipped so that it is always one page.
+//! The report's first page. Names are clipped so that they leave it one page.
 
 use umc_record::Kind;
 
@@ -45,7 +45,9 @@ pub fn write(flow: &mut Flow, export: &Export, filter: &Filter, findings: &Findi
 
     flow.y += 8.0;
     let period = filter.period().unwrap_or_else(|| match &findings.plan.headers.marks[..] {
-        [first, .., last] => format!("the whole record, {} to {}", long_date(first.day), long_date(last.day)),
+        [first, .., last] if first.day < last.day => {
+            format!("the whole record, {} to {}", long_date(first.day), long_date(last.day))
+        }
         _ => "the whole record".into(),
     });
     let covers = Filter { from: None, to: None, ..filter.clone() }.describe();

@@ -153,7 +153,6 @@ fn split_body(line: &str) -> Option<(EntryNo, &str)> {
     Some((number.parse().ok().filter(|_| !number.starts_with(['0', '+']))?, body))
 }
 
-/// Faults name the entry, since a document's file name is a client's text.
 fn check_documents(bag: &mut Bag<impl Read + Seek>, mut due: BTreeMap<EntryNo, Digest>) -> Result<(), Error> {
     for (name, &listed) in &bag.listed {
         let Some(entry) = document_entry(name) else { continue };

@@ -9,6 +9,8 @@ use zip::write::SimpleFileOptions;
 use crate::engagement::*;
 use crate::support::*;
 
+type Zip = zip::ZipWriter<Cursor<Vec<u8>>>;
+
 pub const LOG: &str = "data/log.jsonl";
 pub const BODIES: &str = "data/bodies.jsonl";
 
@@ -69,7 +71,7 @@ fn replace_bytes(zip: &[u8], from: &str, to: &str, most: usize) -> Vec<u8> {
 /// Each file, and words that the refusal must hold in either verifier, case aside.
 pub fn odd_zips() -> Vec<(Vec<u8>, &'static str)> {
     let good = || Files::of(&BUNDLE);
-    let zip_of = |fill: &dyn Fn(&mut zip::ZipWriter<Cursor<Vec<u8>>>)| {
+    let zip_of = |fill: &dyn Fn(&mut Zip)| {
         let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
         fill(&mut zip);
         zip.finish().unwrap().into_inner()

@@ -42,7 +42,7 @@ fn memory_and_redline_are_those_of_the_period() {
     let memory = between(&report, "1. Memory at the end", "2. History");
     assert_holds(memory, &["€13.6 million, payable", "30 April 2026", "Misaki Sasaki"]);
     assert!(!memory.contains("14.2") && !memory.contains("data room") && !report.contains("escrow"));
-    assert_holds(&between(&report, "2. History", "3. Decisions").replace(' ', ""), &["€14.213.6million"]);
+    assert_holds(between(&report, "2. History", "3. Decisions"), &["€14.2 13.6 million"]);
 }
 
 #[test]

@@ -16,6 +16,12 @@ fn forgery_is_refused_by_the_entry_or_file_at_fault() {
 }
 
 #[test]
+fn missing_document_is_named_by_its_entry_alone() {
+    let files = Files::of(&BUNDLE).without("data/documents/15-Heads_of_terms_signed.pdf");
+    assert_eq!(check(files.zip()).unwrap_err(), "the file of entry 15 in data/documents is missing");
+}
+
+#[test]
 fn changing_or_dropping_any_file_is_caught_even_with_new_manifests() {
     let (mut random, good) = (fastrand::Rng::with_seed(1), Files::of(&BUNDLE));
     for (name, bytes) in &good.0 {
