@@ -5,6 +5,7 @@ mod commands;
 mod dialog;
 mod files;
 mod shell;
+mod system;
 mod watch;
 mod window;
 

@@ -80,6 +80,7 @@ impl Shell {
         self.jobs.lock().values().for_each(Job::cancel);
         self.picked.lock().fill(None);
         let _ = self.window.emit("locked", ());
+        crate::system::cancel_dialogs(self.clone());
         locked
     }
 

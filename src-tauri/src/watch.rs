@@ -12,7 +12,15 @@ const BACKUP_CHECK: Duration = Duration::from_mins(2);
 /// Above any id that the page can make up.
 const BACKUP_JOB: JobId = JobId::MAX;
 
+fn lock_if_due(shell: &Shell, away: bool) {
+    if shell.app.should_lock(SystemTime::now(), away) {
+        let _ = shell.lock();
+    }
+}
+
 pub fn start(shell: Shell) {
+    let left = shell.clone();
+    crate::system::start(&shell.window, move || lock_if_due(&left, true));
     let backer = shell.clone();
     spawn(move || {
         loop {
@@ -26,9 +34,7 @@ pub fn start(shell: Shell) {
             let before = SystemTime::now();
             sleep(TICK);
             let slept = before.elapsed().is_ok_and(|waited| waited > SLEPT);
-            if shell.app.should_lock(SystemTime::now(), slept) {
-                let _ = shell.lock();
-            }
+            lock_if_due(&shell, slept);
         }
     });
 }
