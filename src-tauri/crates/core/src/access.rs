@@ -110,7 +110,10 @@ impl App {
         let mut state = self.state.lock();
         if let State::Unlocked(unlocked) = &mut *state {
             unlocked.conversations.values_mut().for_each(Conversation::prepare_for_lock);
-            unlocked.seat.take().inspect(|seat| seat.job.cancel());
+            let seat = unlocked.seat.take().inspect(|seat| seat.job.cancel());
+            for (id, conversation) in &mut unlocked.conversations {
+                conversation.was_active = seat.as_ref().is_some_and(|seat| seat.id == *id);
+            }
             let mut conversations = unlocked.conversations.values_mut();
             let unsaved =
                 conversations.any(|it| it.has_unsaved_work() || it.untranscribed().next().is_some());

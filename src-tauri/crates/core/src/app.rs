@@ -38,6 +38,7 @@ pub(crate) enum State {
 pub(crate) struct Unlocked {
     pub home: Home,
     pub settings: Settings,
+    /// By [`key`].
     pub conversations: HashMap<String, Conversation>,
     pub seat: Option<Arc<Seat>>,
     /// Takes the place of the stored model, for this run only.
@@ -45,6 +46,11 @@ pub(crate) struct Unlocked {
     /// Where the current model really runs, once it has been asked.
     pub place: Option<Place>,
     pub last_input: SystemTime,
+}
+
+/// An id is the same in any case, as it is to the vault.
+pub(crate) fn key(id: &str) -> String {
+    id.chars().flat_map(char::to_lowercase).collect()
 }
 
 impl App {
@@ -81,7 +87,7 @@ impl App {
 
     /// Hold it only for a moment, and take no other lock meanwhile.
     pub(crate) fn conversation(&self, id: &str) -> Result<MappedMutexGuard<'_, Conversation>> {
-        Ok(MappedMutexGuard::map(self.unlocked()?, |it| it.conversations.entry(id.to_owned()).or_default()))
+        Ok(MappedMutexGuard::map(self.unlocked()?, |it| it.conversations.entry(key(id)).or_default()))
     }
 
     /// A connection of its own, for long work that shouldn't hold up the window.

@@ -52,7 +52,7 @@ impl App {
     /// Writes one encrypted file of everything.
     pub fn back_up(&self, path: &Path, job: &Job) -> Result<()> {
         let started = Timestamp::now();
-        let left_out = self.home()?.backup(path, job)?.left_out;
+        let left_out = self.home()?.backup(path, job).map_err(|error| Error::from(error).at(path))?.left_out;
         self.update_stored(BACKUPS, |it: &mut Backups| (it.last, it.problem) = (Some(started), None))?;
         if left_out.is_empty() { Ok(()) } else { Err(Error::PartialBackup(left_out.join(", "))) }
     }
@@ -94,6 +94,7 @@ impl App {
                 path,
                 recovery_key.as_ref().map_or(Secret::Passphrase(key.passphrase), Secret::Recovery),
             )
+            .map_err(|error| Error::from(error).at(path))
         };
         if !Home::exists(self.places.home()) {
             self.admit(open()?.restore_new(self.places.home(), key.passphrase, job)?)?;

@@ -5,10 +5,10 @@ use umc_record::{ModelUse, Place, Profile};
 
 use crate::briefing::{History, Prompt};
 use crate::consent::Request;
-use crate::conversation::{Round, Turn};
+use crate::conversation::{Message, Round, Turn};
 use crate::proposal::Put;
 use crate::search::screen_topic;
-use crate::turn::{FOUND_TOKENS, call_entry, for_place};
+use crate::turn::{FOUND_TOKENS, MAX_REQUESTS, call_entry, for_place};
 use crate::view::Exchange;
 use crate::{App, Ask, Error, Job, Need, Question, Result, count};
 
@@ -37,7 +37,9 @@ impl App {
         let (seat, job) = (self.seat(id)?, Job::default());
         let mut briefing = self.briefing_for(&seat, History::default())?;
         let mut blocks = vec![(briefing.usual.clone(), message)];
-        blocks.extend(asked.iter().map(|topic| (briefing.known.for_topic(topic), topic.as_str())));
+        blocks.extend(
+            asked.iter().take(MAX_REQUESTS).map(|topic| (briefing.known.for_topic(topic), topic.as_str())),
+        );
         let sent = blocks
             .into_iter()
             .map(|(sent, about)| self.gather(&seat, &mut briefing, sent, about, FOUND_TOKENS, &job));
@@ -48,11 +50,16 @@ impl App {
 
     /// The text for the clipboard, after a yes and once it is logged.
     pub fn briefing(&self, id: &str, message: &str, ask: &dyn Ask) -> Result<String> {
-        let (profile, message) = (self.writable(id)?, message.trim());
-        self.admit_message(&profile, message, ask)?;
+        let message = Message::Typed(message.trim());
+        self.in_turn(id, message, &Job::default(), |profile, turn| self.brief(profile, turn.shown, ask))
+    }
+
+    fn brief(&self, profile: &Profile, turn: Exchange, ask: &dyn Ask) -> Result<String> {
+        let (id, message) = (&profile.id, &turn.user);
+        self.admit_message(profile, message, ask)?;
         let prompt = self.compose_briefing(id, message)?;
         let off_record = self.conversation(id)?.off_record;
-        let mut request = Request::new(&profile, Question::new("Copy a briefing?", "Copy", Need::OwnAct));
+        let mut request = Request::new(profile, Question::new("Copy a briefing?", "Copy", Need::OwnAct));
         let model = ModelUse { name: "a chat site".into(), place: Place::Clipboard, sha256: None };
         let question = request.show(call_entry(model, &prompt, off_record));
         let entries = count(prompt.entries.len(), "entry");
@@ -65,8 +72,11 @@ impl App {
         }
         let approved = request.require(ask)?;
         self.write_transcripts(id)?;
+        let mut conversation = self.conversation(id)?;
+        conversation.finish(turn.id)?;
+        conversation.briefed = turn.user;
+        drop(conversation);
         self.with_session(id, |session| session.commit(approved))?;
-        self.conversation(id)?.briefed = message.to_owned();
         let texts = for_place(prompt.messages, &Place::Clipboard).into_iter().map(|message| message.text);
         Ok(texts.collect::<Vec<_>>().join("\n\n").trim_end().to_owned())
     }
@@ -76,12 +86,11 @@ impl App {
         if text.trim().is_empty() {
             return Err(Error::Empty("reply"));
         }
-        let message = self.conversation(id)?.briefed.clone();
-        self.in_turn(id, &message, &Job::default(), |profile, mut turn| {
+        self.in_turn(id, Message::Briefed, &Job::default(), |profile, mut turn| {
             let mut put = take_in(profile, text, &mut turn.shown);
             self.check_client(profile, "This reply", &[text], ask)?;
-            if !message.is_empty() {
-                let prompt = self.compose_briefing(id, &message)?;
+            if !turn.shown.user.is_empty() {
+                let prompt = self.compose_briefing(id, &turn.shown.user)?;
                 put.sources = prompt.messages.into_iter().map(|message| message.text).collect();
                 turn.shown.passages = prompt.passages;
             }
@@ -91,8 +100,7 @@ impl App {
                     .push("The model asked for context. Your next briefing will answer it.".into());
             }
             self.write_transcripts(id)?;
-            self.conversation(id)?.briefed.clear();
-            self.conclude(id, turn, Some(put))
+            self.conclude(id, turn, Some(put), |conversation| conversation.briefed.clear())
         })
     }
 

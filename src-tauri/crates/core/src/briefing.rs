@@ -4,141 +4,23 @@
 //! still current, each at the first place that wants it. So stale memory drops out, while an unchanged
 //! conversation gives the same start, which the engine doesn't read again.
 
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeSet, HashSet};
 
 use jiff::civil::Date;
-use serde::{Deserialize, Serialize};
 use umc_model::{Message, Role};
-use umc_protocol::prompt::{self, Context, estimate_tokens};
-use umc_record::{Content, Entry, EntryNo, Kind, Scope};
+use umc_protocol::prompt::{self, estimate_tokens};
+use umc_record::{Entry, EntryNo, Kind};
 
+use crate::context::{Known, Sent};
 use crate::conversation::{Conversation, Round, Turn};
 use crate::session::{Session, filter};
-use crate::view::{CardStatus, Hit, Input, Passage};
+use crate::view::{CardStatus, Input, Passage};
 use crate::{Error, Result, today};
 
 /// The newest notes go with every conversation, up to this many tokens. Older ones have to be relevant.
 const RECENT_TOKENS: u32 = 240;
 const RECENT_NOTES: u32 = 12;
 const SUMMARY_CHARS: usize = 1_600;
-
-/// What one context block is to hold.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub(crate) struct Sent {
-    pub topic: Option<String>,
-    pub today: Option<Date>,
-    /// Anchors and the latest state, which are never left out to save room.
-    pub always: Vec<EntryNo>,
-    pub preferences: Vec<EntryNo>,
-    pub notes: Vec<EntryNo>,
-    pub passages: Vec<Passage>,
-}
-
-impl Sent {
-    pub fn add(&mut self, hit: &Hit) {
-        let list = if hit.kind == Kind::Note { &mut self.notes } else { &mut self.always };
-        match hit.passage() {
-            Some(passage) => self.passages.push(passage),
-            None if list.contains(&hit.id) => {}
-            None => list.push(hit.id),
-        }
-    }
-
-    /// Adds the relevant hits, best first, as far as they fit.
-    pub fn fill(mut self, hits: &[Hit], mut tokens: u32) -> Self {
-        for hit in hits.iter().filter(|hit| hit.relevant) {
-            if let Some(left) = tokens.checked_sub(estimate_tokens(&hit.text)) {
-                tokens = left;
-                self.add(hit);
-            }
-        }
-        self
-    }
-
-    pub fn entries(&self) -> impl Iterator<Item = EntryNo> {
-        self.always
-            .iter()
-            .chain(&self.notes)
-            .copied()
-            .chain(self.passages.iter().map(|passage| passage.document))
-    }
-
-    /// Gives up the least important thing that it may. False if there is none.
-    fn shed(&mut self) -> bool {
-        self.passages.pop().is_some() || self.notes.pop().is_some()
-    }
-}
-
-/// The current entries that a prompt may draw on.
-pub(crate) struct Known {
-    session_id: String,
-    current: BTreeMap<EntryNo, Entry>,
-    preferences: Vec<Entry>,
-}
-
-impl Known {
-    pub fn read(session: &Session, preferences: Vec<Entry>) -> Result<Self> {
-        let always = session.memory(&filter(&[Kind::Anchor, Kind::State], None, None))?;
-        let current = always.into_iter().map(|entry| (entry.number(), entry)).collect();
-        Ok(Self { session_id: session.profile()?.id, current, preferences })
-    }
-
-    fn of_kind(&self, kind: Kind) -> impl Iterator<Item = EntryNo> {
-        self.current.values().filter(move |entry| entry.header.kind == kind).map(Entry::number)
-    }
-
-    /// The anchors, the latest state and the preferences.
-    pub fn always(&self) -> Sent {
-        let always = self.of_kind(Kind::Anchor).chain(self.of_kind(Kind::State)).collect();
-        Sent { always, preferences: self.preferences.iter().map(Entry::number).collect(), ..Sent::default() }
-    }
-
-    /// The answer to a request, before its hits are added.
-    pub fn for_topic(&self, topic: &str) -> Sent {
-        Sent { topic: Some(topic.to_owned()), always: self.of_kind(Kind::State).collect(), ..Sent::default() }
-    }
-
-    /// Reads those of a block's entries that are still current.
-    pub fn load(&mut self, session: &Session, sent: &Sent) -> Result<()> {
-        for number in sent.entries() {
-            if !self.current.contains_key(&number) && session.is_current(number)? {
-                self.current.extend(session.entry(number)?.map(|entry| (number, entry)));
-            }
-        }
-        Ok(())
-    }
-
-    /// The block, of current entries only.
-    pub fn render(&self, sent: &Sent) -> String {
-        let mut context = Context { topic: sent.topic.as_deref(), today: sent.today, ..Context::default() };
-        context.session_id = (sent.topic.is_some() || sent.today.is_some()).then_some(&self.session_id);
-        for entry in sent.always.iter().chain(&sent.notes).filter_map(|number| self.current.get(number)) {
-            match &entry.content {
-                Some(Content::Anchor(fact)) => context.anchors.push(fact),
-                Some(Content::Note(fact)) => {
-                    context.notes.push((fact, entry.header.scope.unwrap_or(Scope::Project)))
-                }
-                Some(Content::State(state)) => context.state = Some(state),
-                _ => {}
-            }
-        }
-        for entry in self.preferences.iter().filter(|entry| sent.preferences.contains(&entry.number())) {
-            if let Some(Content::Note(fact)) = &entry.content {
-                context.preferences.push(fact);
-            }
-        }
-        let passages = sent.passages.iter().filter(|passage| self.current.contains_key(&passage.document));
-        context.passages = passages
-            .map(|it| prompt::Passage {
-                document: it.document,
-                name: &it.name,
-                page: it.page,
-                text: &it.text,
-            })
-            .collect();
-        context.render()
-    }
-}
 
 /// Messages for a model, with what they hold.
 #[derive(Default)]
@@ -155,15 +37,11 @@ impl Prompt {
     fn block(&mut self, known: &Known, wanted: &Sent) -> Option<String> {
         let mut sent = wanted.clone();
         let asked = sent.topic.is_some();
-        let mut is_new =
-            |number: &EntryNo| known.current.contains_key(number) && (self.entries.insert(*number) || asked);
+        let mut is_new = |number: &EntryNo| known.holds(*number) && (self.entries.insert(*number) || asked);
         sent.always.retain(&mut is_new);
         sent.notes.retain(&mut is_new);
-        let is_preference =
-            |number: &EntryNo| known.preferences.iter().any(|entry| entry.number() == *number);
-        sent.preferences.retain(|number| is_preference(number) && self.preferences.insert(*number));
-        sent.passages
-            .retain(|it| known.current.contains_key(&it.document) && (asked || !self.passages.contains(it)));
+        sent.preferences.retain(|number| known.holds_preference(*number) && self.preferences.insert(*number));
+        sent.passages.retain(|it| known.holds(it.document) && (asked || !self.passages.contains(it)));
         self.entries.extend(sent.entries());
         self.passages.extend(sent.passages.iter().cloned());
         sent.today = sent.today.filter(|day| self.today.replace(*day) != Some(*day));
@@ -202,11 +80,12 @@ impl History {
             .turns
             .iter()
             .filter(|turn| !turn.rounds.is_empty() && Some(turn.shown.id) != without);
+        let copy = |it: &Turn| Turn { shown: it.shown.clone(), rounds: it.rounds.clone(), ..Turn::default() };
         let Conversation { standing, summarised_through, .. } = conversation;
         Self {
             standing: standing.clone(),
             summarised_through: *summarised_through,
-            turns: turns.cloned().collect(),
+            turns: turns.map(copy).collect(),
         }
     }
 }
@@ -250,8 +129,9 @@ impl Briefing {
     /// A past answer. Its events go back with it only while the facts that they became are current.
     fn answer(&self, turn: &Turn, round: &Round) -> String {
         let is_sound = turn.shown.cards.iter().all(|card| match (&card.status, &card.input) {
-            (CardStatus::Saved { entry }, Input::Note(_)) => self.known.current.contains_key(entry),
-            (CardStatus::Refused { .. } | CardStatus::Declined, _) => false,
+            (CardStatus::Saved { entry }, Input::Note(_)) => self.known.holds(*entry),
+            // A restated fact isn't tied to its entry, and would outlive it.
+            (CardStatus::Refused { .. } | CardStatus::Declined | CardStatus::Known, _) => false,
             _ => true,
         });
         let text = round.verbatim.as_ref().filter(|_| is_sound).unwrap_or(&round.prose);

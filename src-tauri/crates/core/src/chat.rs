@@ -4,8 +4,9 @@ use umc_protocol::guard;
 use umc_protocol::phrase::{self, OffRecord};
 use umc_record::{Actor, Content, Draft, Kind, Profile, RetireCause};
 
+use crate::app::key;
 use crate::consent::Request;
-use crate::conversation::Turn;
+use crate::conversation::{Conversation, Message, Turn};
 use crate::screening::{MAX_MESSAGE_CHARS, within};
 use crate::session::filter;
 use crate::view::{Chat, Exchange, Given, Streaming};
@@ -22,7 +23,19 @@ impl App {
     pub fn chat(&self, id: &str) -> Result<Chat> {
         let conversation = self.conversation(id)?;
         let turns = conversation.turns.iter().map(|turn| turn.shown.clone()).collect();
-        Ok(Chat { turns, draft: conversation.draft.clone(), off_record: conversation.off_record })
+        let (draft, sheet) = (conversation.draft.clone(), conversation.sheet.clone());
+        Ok(Chat { turns, draft, sheet, off_record: conversation.off_record })
+    }
+
+    /// Keeps what is being typed in a sheet, in RAM, so that a lock doesn't lose it.
+    pub fn set_sheet(&self, id: &str, sheet: Option<String>) -> Result<()> {
+        self.conversation(id)?.sheet = sheet;
+        Ok(())
+    }
+
+    /// The session that was active at the last lock.
+    pub fn last_active(&self) -> Result<Option<String>> {
+        Ok(self.unlocked()?.conversations.iter().find(|(_, it)| it.was_active).map(|(id, _)| id.clone()))
     }
 
     /// Keeps what is in the message box, in RAM.
@@ -33,7 +46,7 @@ impl App {
 
     /// The exact messages behind a turn's reply.
     pub fn given(&self, id: &str, turn: u32) -> Result<Vec<Given>> {
-        Ok(self.conversation(id)?.given.get(&turn).cloned().unwrap_or_default())
+        Ok(self.conversation(id)?.turn(turn).map(|turn| turn.given.clone()).unwrap_or_default())
     }
 
     /// Throws the switch. Going back on the record drops what was said, and the worker that heard it.
@@ -57,42 +70,33 @@ impl App {
         job: &Job,
         show: &mut dyn FnMut(Streaming),
     ) -> Result<Exchange> {
-        let (message, again) = match text {
-            Some(text) => (text.trim().to_owned(), None),
-            None => {
-                let conversation = self.conversation(id)?;
-                let last = conversation.turns.last().filter(|turn| !turn.rounds.is_empty());
-                last.map(|last| (last.shown.user.clone(), Some(last.shown.id)))
-                    .ok_or(Error::NoSuch("turn to ask again"))?
-            }
+        let message = match text.map(str::trim) {
+            None => Message::Again,
+            Some("") => return Err(Error::Empty("message")),
+            Some(text) if phrase::is_reset(text) => return self.reset(id),
+            Some(text) => Message::Typed(text),
         };
-        if message.is_empty() {
-            return Err(Error::Empty("message"));
-        }
-        if phrase::is_reset(&message) {
-            return self.reset(id);
-        }
-        self.in_turn(id, &message, job, |profile, mut turn| {
-            if again.is_none() {
-                turn.shown.notices = self.admit_message(profile, &message, ask)?;
+        self.in_turn(id, message, job, |profile, mut turn| {
+            if turn.replaces.is_none() {
+                turn.shown.notices = self.admit_message(profile, &turn.shown.user, ask)?;
             }
-            self.answer(profile, turn, again, ask, job, show)
+            self.answer(profile, turn, ask, job, show)
         })
     }
 
-    /// Holds the conversation for one turn, and lets go of it however the turn ends.
-    pub(crate) fn in_turn(
+    /// Holds the conversation for one turn, and lets go of it if the turn fails.
+    pub(crate) fn in_turn<T>(
         &self,
         id: &str,
-        message: &str,
+        message: Message,
         job: &Job,
-        work: impl FnOnce(&Profile, Turn) -> Result<Exchange>,
-    ) -> Result<Exchange> {
+        work: impl FnOnce(&Profile, Turn) -> Result<T>,
+    ) -> Result<T> {
         let profile = self.writable(id)?;
         let turn = self.conversation(id)?.begin(message, job)?;
-        let shown = Exchange { id: turn, user: message.to_owned(), ..Exchange::default() };
-        work(&profile, Turn { shown, ..Turn::default() }).inspect_err(|_| {
-            let _ = self.conversation(id).and_then(|mut conversation| conversation.finish(turn));
+        let claim = turn.shown.id;
+        work(&profile, turn).inspect_err(|_| {
+            let _ = self.conversation(id).and_then(|mut conversation| conversation.finish(claim));
         })
     }
 
@@ -129,9 +133,10 @@ impl App {
             let mut conversation = self.conversation(&profile.id)?;
             conversation.off_record = true;
             notices.push(OFF_RECORD.to_owned());
-            let last = conversation.turns.iter_mut().rfind(|turn| !turn.shown.off_record);
+            let last = conversation.turns.last_mut().filter(|turn| !turn.shown.off_record);
             if let Some(last) = last.filter(|_| phrase == OffRecord::LastTurn) {
                 let is_stored = (last.transcribed && profile.keep_transcripts)
+                    || !last.shown.requests.is_empty()
                     || last.shown.cards.iter().any(|it| it.is_saved());
                 last.take_off_record();
                 notices.push(match is_stored {
@@ -170,7 +175,7 @@ impl App {
 
     /// Clears working memory and temporary notes, and lists what is kept.
     pub fn reset(&self, id: &str) -> Result<Exchange> {
-        self.in_turn(id, "[RESET]", &Job::default(), |_, mut turn| {
+        self.in_turn(id, Message::Typed("[RESET]"), &Job::default(), |_, mut turn| {
             self.write_transcripts(id)?;
             self.drop_temporary(id, RetireCause::Reset)?;
             let kept = self.with_session(id, |session| {
@@ -181,14 +186,13 @@ impl App {
                 Ok(entries.map(|entry| entry.text().to_owned()).chain(rest).collect())
             })?;
             turn.shown.kept = Some(kept);
-            self.conversation(id)?.reset();
-            self.conclude(id, turn, None)
+            self.conclude(id, turn, None, Conversation::reset)
         })
     }
 
     /// Drops a conversation and its workers, for a session that is closed, destroyed or replaced.
     pub(crate) fn end_conversation(&self, id: &str) -> Result<()> {
-        let ended = self.unlocked()?.conversations.remove(id);
+        let ended = self.unlocked()?.conversations.remove(&key(id));
         ended.into_iter().for_each(|mut conversation| conversation.abandon());
         self.unseat(id).map(drop)
     }

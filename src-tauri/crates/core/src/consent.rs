@@ -45,7 +45,7 @@ impl Request {
 
     /// Adds a draft, and shows every word of it.
     pub fn show(&mut self, draft: Draft) -> &mut Question {
-        let question = self.question.gap();
+        let question = if self.drafts.is_empty() { self.question.gap() } else { &mut self.question };
         match &draft.content {
             Content::Note(fact) | Content::Anchor(fact) => {
                 let label = match (&draft.content, draft.scope) {

@@ -1,31 +1,43 @@
 //! Working memory: one session's turns, draft and waiting proposals. It is never written to disk.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Serialize};
 use umc_protocol::text::fold;
-use umc_record::Entry;
+use umc_record::{Actor, Entry, EntryNo};
 
-use crate::briefing::Sent;
+use crate::context::Sent;
 use crate::view::{Card, CardStatus, Exchange, Given, Input};
 use crate::{Error, Job, Result};
+
+const REMOVED: &str = "[removed]";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Conversation {
     pub turns: Vec<Turn>,
     pub draft: String,
+    /// What is being typed in a sheet, in the page's own form.
+    pub sheet: Option<String>,
+    /// This was the active session at the last lock.
+    pub was_active: bool,
     pub off_record: bool,
     /// The memory in the system message. It is fixed at the first turn, so the prompt's start stays the same.
     pub standing: Option<Sent>,
     /// Turns up to this id reach the model only as a summary.
     pub summarised_through: u32,
-    /// The exact messages behind each turn's reply.
-    pub given: HashMap<u32, Vec<Given>>,
     /// The message that the last clipboard briefing ended with.
     pub briefed: String,
     last_id: u32,
     #[serde(skip)]
     running: Option<Running>,
+}
+
+/// What a turn begins with. Text that the conversation already holds is read as the turn claims it, so it
+/// can't be carried across the end of off the record.
+pub(crate) enum Message<'a> {
+    Typed(&'a str),
+    /// The last turn's.
+    Again,
+    /// The last clipboard briefing's.
+    Briefed,
 }
 
 struct Running {
@@ -34,11 +46,16 @@ struct Running {
     job: Job,
 }
 
-#[derive(Clone, Default, Serialize, Deserialize)]
+/// It holds all of its own text, so that dropping it leaves nothing behind.
+#[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Turn {
     pub shown: Exchange,
     /// More than one when the model asked for context. None once the turn is out of the model's reach.
     pub rounds: Vec<Round>,
+    /// The exact messages behind the reply.
+    pub given: Vec<Given>,
+    /// The turn that this one asks again.
+    pub replaces: Option<u32>,
     pub transcribed: bool,
 }
 
@@ -60,6 +77,11 @@ impl Card {
         }
     }
 
+    /// Every text that would be stored.
+    pub(crate) fn texts(&self) -> Vec<String> {
+        self.input.draft(Actor::Assistant).content.texts().into_iter().map(str::to_owned).collect()
+    }
+
     pub(crate) fn is_saved(&self) -> bool {
         matches!(self.status, CardStatus::Saved { .. })
     }
@@ -70,6 +92,11 @@ impl Turn {
     pub fn take_off_record(&mut self) {
         self.shown.off_record = true;
         self.shown.cards.retain(Card::is_saved);
+    }
+
+    /// Has later prompts hold only the reply's prose, because its events aren't what became of them.
+    pub fn disown_events(&mut self) {
+        self.rounds.iter_mut().for_each(|round| round.verbatim = None);
     }
 }
 
@@ -96,12 +123,24 @@ impl Conversation {
         self.cards_mut().find(|card| card.id == id).ok_or(Error::NoSuch("proposal"))
     }
 
+    /// Shows a card as it was stored, which the user may have edited.
+    pub fn mark_saved(&mut self, saved: Card, entry: EntryNo) {
+        for turn in &mut self.turns {
+            let Some(card) = turn.shown.cards.iter_mut().find(|card| card.id == saved.id) else { continue };
+            let old = std::mem::replace(card, Card { status: CardStatus::Saved { entry }, ..saved.clone() });
+            if old.texts() != saved.texts() || matches!(old.status, CardStatus::Refused { .. }) {
+                turn.disown_events();
+            }
+        }
+    }
+
     pub fn waiting(&self) -> impl Iterator<Item = &Card> {
         self.cards().filter(|card| card.status == CardStatus::Waiting)
     }
 
     pub fn has_unsaved_work(&self) -> bool {
-        !self.draft.trim().is_empty() || self.running.is_some() || self.waiting().next().is_some()
+        let is_typed = !self.draft.trim().is_empty() || self.sheet.is_some();
+        is_typed || self.running.is_some() || self.waiting().next().is_some()
     }
 
     /// The turns that the record may still be owed.
@@ -109,14 +148,24 @@ impl Conversation {
         self.turns.iter_mut().filter(|turn| !turn.transcribed && !turn.shown.off_record)
     }
 
-    /// Claims the conversation for one turn, and gives that turn's id.
-    pub fn begin(&mut self, message: &str, job: &Job) -> Result<u32> {
+    /// Claims the conversation for one turn.
+    pub fn begin(&mut self, message: Message, job: &Job) -> Result<Turn> {
         if self.running.is_some() {
             return Err(Error::Busy);
         }
-        let turn = self.next_id();
-        self.running = Some(Running { turn, message: message.to_owned(), job: job.clone() });
-        Ok(turn)
+        let (user, replaces) = match message {
+            Message::Typed(text) => (text.to_owned(), None),
+            Message::Briefed => (self.briefed.clone(), None),
+            Message::Again => {
+                let last = self.turns.last().filter(|turn| !turn.rounds.is_empty());
+                let last = &last.ok_or(Error::NoSuch("turn to ask again"))?.shown;
+                (last.user.clone(), Some(last.id))
+            }
+        };
+        let id = self.next_id();
+        self.running = Some(Running { turn: id, message: user.clone(), job: job.clone() });
+        let shown = Exchange { id, user, off_record: self.off_record, ..Exchange::default() };
+        Ok(Turn { shown, replaces, ..Turn::default() })
     }
 
     /// Gives up the claim. It fails if the turn was abandoned meanwhile, and must then leave no trace.
@@ -138,10 +187,9 @@ impl Conversation {
     pub fn drop_off_record(&mut self) {
         self.abandon();
         self.draft.clear();
+        self.sheet = None;
         self.briefed.clear();
-        for turn in self.turns.extract_if(.., |turn| turn.shown.off_record) {
-            self.given.remove(&turn.shown.id);
-        }
+        self.turns.retain(|turn| !turn.shown.off_record);
     }
 
     pub fn prepare_for_lock(&mut self) {
@@ -158,29 +206,39 @@ impl Conversation {
     /// leaves the model's reach whole, since it may also say the same in other words.
     pub fn purge(&mut self, entries: &[Entry]) {
         self.abandon();
-        self.given.clear();
         for entry in entries {
             let text = entry.text().trim_end_matches(['.', '!', '。']);
             let folded = fold(text);
             let holds = |whole: &str| !folded.is_empty() && fold(whole).contains(&folded);
             let is_its = |card: &Card| {
-                card.status == CardStatus::Saved { entry: entry.number() } || holds(card.text())
+                card.status == CardStatus::Saved { entry: entry.number() }
+                    || card.texts().iter().any(|text| holds(text))
             };
-            for Turn { shown, rounds, .. } in &mut self.turns {
-                let was_cited = shown.passages.iter().any(|passage| passage.document == entry.number());
-                if was_cited || holds(&shown.user) || holds(&shown.prose) || shown.cards.iter().any(is_its) {
-                    rounds.clear();
+            // Where it is only spelt otherwise, the whole goes.
+            let remove_from = |said: &mut String| {
+                if holds(said) {
+                    *said =
+                        Some(said.replace(text, REMOVED)).filter(|it| !holds(it)).unwrap_or(REMOVED.into());
                 }
-                if rounds.iter().flat_map(|round| &round.verbatim).any(|verbatim| holds(verbatim)) {
+            };
+            remove_from(&mut self.briefed);
+            for Turn { shown, rounds, given, .. } in &mut self.turns {
+                given.clear();
+                let was_cited = shown.passages.iter().any(|passage| passage.document == entry.number());
+                let verbatim = rounds.iter().flat_map(|round| &round.verbatim);
+                let was_said =
+                    verbatim.chain([&shown.user, &shown.prose]).chain(&shown.requests).any(|it| holds(it));
+                if was_cited || was_said || shown.cards.iter().any(is_its) {
                     rounds.clear();
                 }
                 shown.cards.retain(|card| !is_its(card));
                 shown.cards.iter_mut().for_each(|card| drop(card.was.take_if(|was| holds(was))));
                 shown.passages.retain(|passage| passage.document != entry.number());
                 shown.kept.iter_mut().for_each(|kept| kept.retain(|line| !holds(line)));
-                for said in [&mut shown.user, &mut shown.prose].into_iter().filter(|said| holds(said)) {
-                    *said = said.replace(text, "[removed]");
-                }
+                [&mut shown.user, &mut shown.prose]
+                    .into_iter()
+                    .chain(&mut shown.requests)
+                    .for_each(remove_from);
             }
         }
     }

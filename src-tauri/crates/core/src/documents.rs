@@ -51,6 +51,17 @@ fn mask(pages: &mut [String]) -> Option<String> {
     notice
 }
 
+/// Pages that are scans or blank can't be searched, which the user would otherwise never learn.
+fn pages_without_text(pages: &[String]) -> Option<String> {
+    let mut empty = (1..).zip(pages).filter(|(_, page)| page.trim().is_empty()).map(|(number, _)| number);
+    let first: u32 = empty.next()?;
+    let which = match empty.count() {
+        0 => format!("Page {first} has"),
+        more => format!("Page {first} and {} have", crate::count(more, "other page")),
+    };
+    Some(format!("{which} no text. What is only a picture can't be found without text recognition (OCR)."))
+}
+
 impl App {
     fn stored_documents(&self, id: &str) -> Result<Vec<(umc_record::Header, Document)>> {
         let entries = self.with_session(id, |session| session.current(Kind::Document))?.into_iter();
@@ -140,7 +151,8 @@ impl App {
             };
             match read() {
                 Ok((document, mut pages)) => {
-                    let notice = mask(&mut pages);
+                    let notices = [mask(&mut pages), pages_without_text(&pages)];
+                    let notice = notices.into_iter().flatten().reduce(|a, b| format!("{a} {b}"));
                     let draft = Draft::new(Actor::User, Content::Document(document.clone()));
                     let question = request.show(Draft { scope: Some(Scope::Project), ..draft });
                     notice.as_ref().map(|notice| question.say(notice));

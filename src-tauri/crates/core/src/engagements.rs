@@ -1,16 +1,14 @@
-//! Opening engagements, changing their rules, and destroying them.
+//! Opening engagements, and changing their names and rules.
 
-use jiff::{Timestamp, ToSpan};
+use jiff::ToSpan;
 use umc_protocol::text::fold;
-use umc_record::{Actor, Change, Content, Draft, Entry, Kind, Profile, RetireCause, Scope};
+use umc_record::{Actor, Change, Content, Draft, Profile, RetireCause};
 
 use crate::consent::{Request, confirm};
-use crate::screening::{name, screen};
-use crate::session::filter;
-use crate::view::{Certificate, NewSession, Profession};
-use crate::{Answer, App, Ask, Error, Need, Question, Result, count, day_of, today};
+use crate::screening::name;
+use crate::view::{NewSession, Profession};
+use crate::{App, Ask, Error, Need, Question, Result, count, day_of, today};
 
-const CERTIFICATES: &str = "certificates";
 const MAX_ID_CHARS: usize = 64;
 
 /// An id made from the names, with a number if that one is taken.
@@ -110,7 +108,8 @@ impl App {
             return Ok(());
         }
         let opened = first.map_or_else(today, |entry| day_of(entry.header.time));
-        if !self.policy()?.shortfall(&changed, opened).is_empty() {
+        let policy = self.policy()?;
+        if policy.shortfall(&changed, opened).len() > policy.shortfall(&profile, opened).len() {
             return Err(Error::Policy("fixes this rule".into()));
         }
         let draft = Draft::new(Actor::User, Content::Session(change.clone()));
@@ -149,93 +148,5 @@ impl App {
             self.with_session(id, |it| it.record_one(Actor::User, Content::Session(Change::Hold { on })))
         };
         listings.iter().map(|listing| hold(&listing.profile.id)).collect::<Vec<_>>().into_iter().collect()
-    }
-
-    /// The permanent notes of the client's other engagements that this one lacks and may hold.
-    pub fn carriable(&self, id: &str) -> Result<Vec<Content>> {
-        let profile = self.profile(id)?;
-        let permanent = |id: &str| -> Result<Vec<Entry>> {
-            self.with_session(id, |it| Ok(it.memory(&filter(&[Kind::Note], Some(Scope::Permanent), None))?))
-        };
-        let mut known: Vec<_> = permanent(id)?.iter().map(|note| fold(note.text())).collect();
-        let mut notes = Vec::new();
-        for other in self.home()?.sessions()?.into_iter().map(|listing| listing.profile) {
-            if other.id != profile.id && fold(&other.client) == fold(&profile.client) {
-                // A damaged vault is reported when it is opened, and doesn't stand in this one's way.
-                for note in permanent(&other.id).into_iter().flatten().filter_map(|entry| entry.content) {
-                    if !known.contains(&fold(note.text())) && screen(&note, profile.allow_sensitive).is_ok() {
-                        known.push(fold(note.text()));
-                        notes.push(note);
-                    }
-                }
-            }
-        }
-        Ok(notes)
-    }
-
-    /// Offers each of [`Self::carriable`], until the user puts the rest off.
-    pub fn carry_over(&self, id: &str, ask: &dyn Ask) -> Result<()> {
-        let profile = self.writable(id)?;
-        for note in self.carriable(id)? {
-            let question = Question::new("Carry this permanent note over?", "Carry over", Need::Person);
-            let mut request =
-                Request::new(&profile, Question { no: Some("Skip"), dismiss: "Later", ..question });
-            request.show(Draft { scope: Some(Scope::Permanent), ..Draft::new(Actor::User, note) });
-            match request.seek(ask) {
-                Ok(approved) => drop(self.commit(id, approved)?),
-                Err(Answer::No) => {}
-                Err(_) => break,
-            }
-        }
-        Ok(())
-    }
-
-    /// Deletes a session's key and file. The sample, and a vault too damaged to sign, leave no certificate.
-    pub fn destroy(&self, id: &str, ask: &dyn Ask) -> Result<Option<Certificate>> {
-        let listing = self.listing(id)?;
-        let profile = self.profile(id).unwrap_or(listing.profile);
-        if let Some(why) = profile.preservation(today()) {
-            return Err(Error::Preserved(why));
-        }
-        let question = Question::new("Destroy this engagement?", "Destroy for good", Need::OwnAct);
-        let mut question = Request::new(&profile, question).question;
-        question
-            .gap()
-            .say("Its memory, documents and whole record will be lost for good: its key is deleted.");
-        confirm(ask, question.say("Backups and exports made before now still hold it."))?;
-
-        let (time, prepared_by) = (Timestamp::now(), self.settings()?.name);
-        let signed = self.with_session(id, |it| {
-            Ok(umc_audit::certificate(&profile, &it.checkpoint()?, &it.signing_key()?, time, &prepared_by)?)
-        });
-        let is_sample = self.is_sample(&listing.vault)?;
-        let Profile { client, title, .. } = profile;
-        let certificate = signed.ok().filter(|_| !is_sample);
-        let certificate =
-            certificate.map(|text| Certificate { vault: listing.vault, client, title, time, text });
-        // Kept first, and listed only once the vault is gone, so that a crash loses neither half.
-        if let Some(new) = &certificate {
-            self.update_stored(CERTIFICATES, |all: &mut Vec<Certificate>| {
-                all.retain(|old| old.vault != new.vault);
-                all.push(new.clone());
-            })?;
-        }
-        self.end_conversation(id)?;
-        self.home()?.destroy(id, today())?;
-        Ok(certificate)
-    }
-
-    /// The certificates of destroyed sessions.
-    pub fn certificates(&self) -> Result<Vec<Certificate>> {
-        let living = self.home()?.sessions()?;
-        let mut certificates: Vec<Certificate> = self.stored(CERTIFICATES)?;
-        certificates.retain(|certificate| living.iter().all(|listing| listing.vault != certificate.vault));
-        Ok(certificates)
-    }
-
-    /// Writes one of [`Self::certificates`] to a file.
-    pub fn save_certificate(&self, vault: &str, path: &std::path::Path) -> Result<()> {
-        let certificate = self.certificates()?.into_iter().find(|certificate| certificate.vault == vault);
-        crate::save_text(path, &certificate.ok_or(Error::NoSuch("certificate"))?.text)
     }
 }

@@ -58,6 +58,11 @@ pub enum Error {
     Closed,
     #[error("nothing can be erased or destroyed while {0}; you can forget the entry instead")]
     Preserved(String),
+    #[error(
+        "it is erased, but a full disk or another program kept its traces from being wiped from the encrypted \
+         file; free some space or let that program finish, and they go when that file is next opened"
+    )]
+    EraseUnfinished,
     #[error("{0}")]
     ReadOnly(String),
     #[error("what was said off the record can't be kept")]
@@ -120,7 +125,9 @@ impl Error {
     /// Adds the file's path to an I/O error.
     pub fn at(self, path: &std::path::Path) -> Self {
         match self {
-            Self::Io(source) => Self::File { path: path.display().to_string(), source },
+            Self::Io(source) | Self::Vault(umc_vault::Error::Io(source)) => {
+                Self::File { path: path.display().to_string(), source }
+            }
             other => other,
         }
     }

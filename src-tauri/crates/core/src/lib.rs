@@ -8,9 +8,12 @@ mod app;
 mod backup;
 mod bridge;
 mod briefing;
+mod carry;
 mod chat;
 mod consent;
+mod context;
 mod conversation;
+mod destroy;
 mod documents;
 mod engagements;
 mod error;
@@ -32,6 +35,7 @@ mod screening;
 mod search;
 mod seat;
 mod session;
+mod streaming;
 mod trial;
 mod turn;
 pub mod view;
@@ -49,7 +53,7 @@ pub use umc_protocol::text::printable;
 pub use umc_worker::Job;
 
 /// "1 note", "2 notes".
-pub(crate) fn count(number: usize, one: &str) -> String {
+pub fn count(number: usize, one: &str) -> String {
     match (number, one.strip_suffix('y')) {
         (1, _) => format!("1 {one}"),
         (_, Some(stem)) => format!("{number} {stem}ies"),

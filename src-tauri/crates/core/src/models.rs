@@ -65,7 +65,9 @@ impl App {
         ask: &dyn Ask,
     ) -> Result<()> {
         let Place::Remote { host } = place else { return Ok(()) };
-        self.change_session(&profile.id, Change::Host { host: host.clone(), allow: true }, ask)?;
+        if !profile.allowed_hosts.contains(host) {
+            self.change_session(&profile.id, Change::Host { host: host.clone(), allow: true }, ask)?;
+        }
         if off_record {
             let question =
                 Question::new("Send this off the record to another computer?", "Send", Need::Person);

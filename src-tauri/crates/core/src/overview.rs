@@ -8,6 +8,7 @@ use umc_record::{Content, Digest, EntryNo, Kind, Scope};
 use umc_vault::{Listing, LogFilter, MemoryFilter};
 
 use crate::anchors::diff_between;
+use crate::app::key;
 use crate::session::{Session, filter};
 use crate::view::{Note, Overview, Recap, SessionRow, StoredState};
 use crate::{App, Error, Result, day_of, error, today};
@@ -67,14 +68,17 @@ impl App {
         self.home()?
             .sessions()?
             .into_iter()
-            .find(|listing| listing.profile.id == id)
+            .find(|listing| key(&listing.profile.id) == key(id))
             .ok_or(Error::NoSuch("session"))
     }
 
     fn row(&self, listing: Listing) -> Result<SessionRow> {
         let visit = self.stored::<Visits>(&visits_key(&listing.vault))?.latest;
-        let waiting =
-            self.unlocked()?.conversations.get(&listing.profile.id).map_or(0, |it| it.waiting().count());
+        let waiting = self
+            .unlocked()?
+            .conversations
+            .get(&key(&listing.profile.id))
+            .map_or(0, |it| it.waiting().count());
         Ok(SessionRow {
             colour: Digest::of(listing.vault.as_bytes()).0[0] % COLOURS,
             last_used: visit.map_or(listing.changed, |visit| visit.time.max(listing.changed)),

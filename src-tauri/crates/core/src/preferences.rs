@@ -75,6 +75,8 @@ impl App {
         let draft = Draft { erases: vec![entry], ..Draft::new(Actor::User, Content::Erase) };
         request.show(draft).quote("It will be erased for good:", [note.text]);
         let approved = request.require(ask)?;
-        self.preference_vault()?.commit(approved).map(drop)
+        let mut vault = self.preference_vault()?;
+        vault.commit(approved)?;
+        if vault.erase_is_unfinished()? { Err(Error::EraseUnfinished) } else { Ok(()) }
     }
 }

@@ -47,7 +47,7 @@ fn lifetime(scope: Scope) -> u8 {
 }
 
 /// Sets a card against current memory: is it there already, or does it seem to replace something?
-pub(crate) fn assess(session: &mut Session, card: &mut Card) -> Result<()> {
+fn assess(session: &mut Session, card: &mut Card) -> Result<()> {
     let note = match &mut card.input {
         Input::Note(note) => note,
         Input::State(state) => {
@@ -88,7 +88,7 @@ pub(crate) fn assess(session: &mut Session, card: &mut Card) -> Result<()> {
 }
 
 /// Refuses a card that may not be stored. A secret's value is dropped at once, so the card can be shown.
-pub(crate) fn guard_card(card: &mut Card, profile: &Profile) -> Option<RefusalCause> {
+fn guard_card(card: &mut Card, profile: &Profile) -> Option<RefusalCause> {
     let error = screen(&card.input.draft(Actor::Assistant).content, profile.allow_sensitive).err()?;
     card.input = card.input.clone().map_texts(|text| guard::mask_secrets(text).into_owned());
     card.status = CardStatus::Refused { cause: error.refusal(), why: error.sentence() };
@@ -96,7 +96,7 @@ pub(crate) fn guard_card(card: &mut Card, profile: &Profile) -> Option<RefusalCa
 }
 
 fn flags(card: &Card, exchange: &Exchange, sources: &[&str]) -> Vec<String> {
-    let text = card.input.draft(Actor::Assistant).content.texts().join(".\n");
+    let text = card.texts().join(".\n");
     let unfounded = if sources.is_empty() { Vec::new() } else { compare::ungrounded(&text, sources) };
     let unfounded =
         (!unfounded.is_empty()).then(|| format!("Nowhere in the conversation: {}", unfounded.join(", ")));
@@ -107,6 +107,22 @@ fn flags(card: &Card, exchange: &Exchange, sources: &[&str]) -> Vec<String> {
     unfounded.into_iter().chain(lifted).collect()
 }
 
+/// Whether a new card says what an earlier one still offers, or what the user has turned down.
+fn repeats(new: &Card, old: &Card) -> bool {
+    let (is_same, is_longer) = match (&new.input, &old.input) {
+        (Input::Note(new), Input::Note(old)) => {
+            (compare::restates(&new.text, &old.text), lifetime(new.scope) > lifetime(old.scope))
+        }
+        (new, old) => (new == old, false),
+    };
+    match old.status {
+        CardStatus::Declined => is_same,
+        CardStatus::Waiting => is_same && !is_longer,
+        CardStatus::Suggested => is_same && new.status == CardStatus::Suggested,
+        _ => false,
+    }
+}
+
 impl Conversation {
     /// Adds a finished turn. What already waits or was declined isn't offered again, and a newer state
     /// replaces one that waits.
@@ -114,36 +130,43 @@ impl Conversation {
         if self.off_record {
             turn.take_off_record();
         }
-        let cards = std::mem::take(&mut turn.shown.cards);
-        self.turns.push(turn);
-        for mut card in cards {
-            let is_open = |old: &Card| match old.status {
-                CardStatus::Waiting | CardStatus::Declined => true,
-                CardStatus::Suggested => card.status == CardStatus::Suggested,
-                _ => false,
-            };
-            let is_same = |old: &Card| match (&old.input, &card.input) {
-                (Input::Note(old), Input::Note(new)) => compare::restates(&new.text, &old.text),
-                (old, new) => old == new,
-            };
-            if self.cards().any(|old| is_open(old) && is_same(old)) {
+        let proposed = std::mem::take(&mut turn.shown.cards);
+        // A turn on the record never gives way to one that will be dropped, and decisions outlast their reply.
+        let gives_way = |old: &mut Turn| {
+            Some(old.shown.id) == turn.replaces && old.shown.off_record == turn.shown.off_record
+        };
+        if let Some(old) = self.turns.pop_if(gives_way) {
+            turn.shown.cards = old.shown.cards;
+            turn.shown.cards.retain(|card| card.is_saved() || card.status == CardStatus::Declined);
+        }
+        for card in proposed {
+            if self.cards().chain(&turn.shown.cards).any(|old| repeats(&card, old)) {
+                turn.disown_events();
                 continue;
             }
-            let is_waiting_state =
-                |it: &Card| it.status == CardStatus::Waiting && matches!(it.input, Input::State(_));
-            if is_waiting_state(&card) {
-                self.cards_mut()
-                    .filter(|old| is_waiting_state(old))
-                    .for_each(|old| old.status = CardStatus::Outdated);
+            let is_state = |card: &Card| matches!(card.input, Input::State(_));
+            if is_state(&card) && matches!(card.status, CardStatus::Waiting | CardStatus::Known) {
+                let waiting =
+                    self.cards_mut().filter(|old| is_state(old) && old.status == CardStatus::Waiting);
+                waiting.for_each(|old| old.status = CardStatus::Outdated);
             }
-            card.id = self.next_id();
-            self.turns.last_mut().into_iter().for_each(|turn| turn.shown.cards.push(card.clone()));
+            turn.shown.cards.push(Card { id: self.next_id(), ..card });
         }
-        self.turns.last().map(|turn| turn.shown.clone()).unwrap_or_default()
+        let shown = turn.shown.clone();
+        self.turns.push(turn);
+        shown
     }
 }
 
 impl App {
+    /// Sets a card against the guard and against memory. Gives the cause if it is refused.
+    pub(crate) fn vet(&self, profile: &Profile, card: &mut Card) -> Result<Option<RefusalCause>> {
+        match guard_card(card, profile) {
+            None => self.with_session(&profile.id, |session| assess(session, card)).map(|()| None),
+            refused => Ok(refused),
+        }
+    }
+
     /// Fills in an exchange's cards and refusals, and gives the log entries for the refusals.
     pub(crate) fn propose(&self, profile: &Profile, exchange: &mut Exchange, put: Put) -> Result<Vec<Draft>> {
         let others = self.other_clients(profile)?;
@@ -151,39 +174,37 @@ impl App {
         let mut causes: Vec<_> = put.refused.iter().map(|refusal| refusal.cause).collect();
         exchange.refused.extend(put.refused.iter().map(|refusal| crate::error::sentence(&refusal.why)));
         let mut cards: Vec<_> = put.events.into_iter().filter_map(proposed).collect();
-        if cards.is_empty() {
-            let own = suggest::sentences(&exchange.user).into_iter();
-            let own = own.map(|text| NoteInput {
-                text,
-                reason: None,
-                scope: Scope::Project,
-                anchor: false,
-                replaces: None,
-            });
-            cards.extend(own.map(|note| card(Input::Note(note), false, CardStatus::Suggested)));
+        for card in &mut cards {
+            causes.extend(self.vet(profile, card)?);
+            card.flags = flags(card, exchange, &sources);
         }
-        for mut card in cards {
-            let is_suggestion = card.status == CardStatus::Suggested;
-            match guard_card(&mut card, profile) {
-                Some(cause) => causes.extend((!is_suggestion).then_some(cause)),
-                None => self.with_session(&profile.id, |session| assess(session, &mut card))?,
+        // A reply that only restates memory has proposed nothing.
+        if cards.iter().all(|card| card.status == CardStatus::Known) {
+            for text in suggest::sentences(&exchange.user) {
+                let note =
+                    NoteInput { text, reason: None, scope: Scope::Project, anchor: false, replaces: None };
+                let mut card = card(Input::Note(note), false, CardStatus::Suggested);
+                self.vet(profile, &mut card)?;
+                cards.extend((card.status == CardStatus::Suggested).then_some(card));
             }
-            if is_suggestion && card.status != CardStatus::Suggested {
-                continue;
-            }
-            if !is_suggestion {
-                card.flags = flags(&card, exchange, &sources);
-            }
-            let draft = card.input.draft(Actor::Assistant);
-            let other = draft.content.texts().into_iter().find_map(|text| others.find(text));
+        }
+        for card in &mut cards {
+            let other = card.texts().iter().find_map(|text| others.find(text));
             card.flags.extend(other.map(|other| format!("It names another of your clients: {other}")));
-            exchange.cards.push(card);
         }
+        exchange.cards = cards;
         Ok(causes.into_iter().map(|cause| Draft::new(Actor::System, Content::Refused { cause })).collect())
     }
 
-    /// Ends the turn that holds the conversation: works out its proposals, and shows it.
-    pub(crate) fn conclude(&self, id: &str, mut turn: Turn, put: Option<Put>) -> Result<Exchange> {
+    /// Ends the turn that holds the conversation: works out its proposals, and shows it. All that it changes
+    /// in the conversation, `settle` included, happens in one step, and not at all if it was abandoned.
+    pub(crate) fn conclude(
+        &self,
+        id: &str,
+        mut turn: Turn,
+        put: Option<Put>,
+        settle: impl FnOnce(&mut Conversation),
+    ) -> Result<Exchange> {
         let profile = self.profile(id)?;
         turn.transcribed = !profile.keep_transcripts || turn.shown.kept.is_some();
         turn.shown.off_record |= self.conversation(id)?.off_record;
@@ -193,6 +214,7 @@ impl App {
         }
         let mut conversation = self.conversation(id)?;
         conversation.finish(turn.shown.id)?;
+        settle(&mut conversation);
         if conversation.draft.trim() == turn.shown.user {
             conversation.draft.clear();
         }

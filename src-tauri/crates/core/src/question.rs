@@ -70,16 +70,18 @@ impl Question {
         self
     }
 
-    /// Adds a label, and somebody else's words under it.
+    /// Adds a label, and somebody else's words under it. The same label twice running makes one list.
     pub(crate) fn quote<T: AsRef<str>>(
         &mut self,
         label: &str,
         texts: impl IntoIterator<Item = T>,
     ) -> &mut Self {
         let mut texts = texts.into_iter().peekable();
-        if texts.peek().is_some() {
-            self.say(label).lines.extend(texts.map(|text| Line::Quoted(clean(text.as_ref()))));
+        let latest = self.lines.iter().rfind(|line| !matches!(line, Line::Quoted(_)));
+        if texts.peek().is_some() && latest != Some(&Line::Said(clean(label))) {
+            self.say(label);
         }
+        self.lines.extend(texts.map(|text| Line::Quoted(clean(text.as_ref()))));
         self
     }
 
@@ -91,15 +93,17 @@ impl Question {
 
     /// The text for a native dialog. All of it is shown before the yes, on as many pages as it takes.
     pub fn pages(&self) -> Vec<String> {
-        let wrapped = self.lines.iter().flat_map(|line| {
-            let (text, mark) = match line {
-                Line::Said(text) => (text.as_str(), ""),
-                Line::Quoted(text) => (text.as_str(), "│  "),
-                Line::Blank => ("", ""),
+        let is_quoted = |index| matches!(self.lines.get(index), Some(Line::Quoted(_)));
+        let wrapped = self.lines.iter().enumerate().flat_map(|(index, line)| {
+            let is_listed = is_quoted(index + 1) || index.checked_sub(1).is_some_and(is_quoted);
+            let (text, first, rest) = match line {
+                Line::Said(text) => (text.as_str(), "", ""),
+                Line::Quoted(text) => (text.as_str(), if is_listed { "│• " } else { "│  " }, "│  "),
+                Line::Blank => ("", "", ""),
             };
             let options =
                 textwrap::Options::new(PAGE_COLUMNS).word_splitter(textwrap::WordSplitter::NoHyphenation);
-            textwrap::wrap(text, options.initial_indent(mark).subsequent_indent(mark))
+            textwrap::wrap(text, options.initial_indent(first).subsequent_indent(rest))
         });
         wrapped.collect::<Vec<_>>().chunks(PAGE_LINES).map(|page| page.join("\n")).collect()
     }

@@ -106,6 +106,9 @@ impl App {
         others.insert(0, entry);
         self.conversation(id)?.purge(&others);
         self.replace_workers(id)?;
+        if self.with_session(id, |session| Ok(session.erase_is_unfinished()?))? {
+            return Err(Error::EraseUnfinished);
+        }
         Ok(others.iter().map(Entry::number).collect())
     }
 

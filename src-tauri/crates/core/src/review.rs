@@ -4,7 +4,6 @@ use umc_record::{Actor, Content, Draft, Profile, Scope};
 
 use crate::consent::{Approved, Request};
 use crate::notes::request_for;
-use crate::proposal::assess;
 use crate::screening::screen;
 use crate::view::{Card, CardStatus, Input};
 use crate::{Answer, App, Ask, Error, Need, Question, Result};
@@ -50,11 +49,12 @@ impl App {
             self.conversation(id)?.turn(turn).map(|it| it.shown.cards.clone()).unwrap_or_default();
         cards.retain(|card| card.status == CardStatus::Waiting);
         for card in &mut cards {
-            let profile = self.writable(id)?;
-            if crate::proposal::guard_card(card, &profile).is_none() {
-                self.with_session(id, |session| assess(session, card))?;
+            self.vet(&self.writable(id)?, card)?;
+            match self.conversation(id)?.card(card.id) {
+                Ok(shown) if shown.status == CardStatus::Waiting => *shown = card.clone(),
+                // Decided or withdrawn meanwhile.
+                _ => card.status = CardStatus::Outdated,
             }
-            *self.conversation(id)?.card(card.id)? = card.clone();
         }
         cards.retain(|card| card.status == CardStatus::Waiting);
         Ok(cards)
@@ -92,7 +92,7 @@ impl App {
                 request_for(profile, card.input.draft(actor), card.was.as_deref(), Need::Person);
             let question = &mut request.question;
             (question.no, question.dismiss) = (Some("Don't save"), "Later");
-            question.other = card.was.is_some().then_some("Keep the old one");
+            question.other = card.was.is_some().then_some("Keep both");
             if !card.flags.is_empty() {
                 question.gap().quote("Look twice:", &card.flags);
             }
@@ -109,11 +109,15 @@ impl App {
         }
     }
 
+    /// Stores nothing if a card was saved or withdrawn while its dialog was open.
     fn save_cards(&self, id: &str, cards: Vec<Card>, approved: Approved) -> Result<()> {
-        for (card, entry) in cards.into_iter().zip(self.commit(id, approved)?) {
-            if let Ok(shown) = self.conversation(id)?.card(card.id) {
-                *shown = Card { status: CardStatus::Saved { entry }, ..card };
+        for card in &cards {
+            if !self.conversation(id)?.card(card.id).is_ok_and(|shown| !shown.is_saved()) {
+                return Ok(());
             }
+        }
+        for (card, entry) in cards.into_iter().zip(self.commit(id, approved)?) {
+            self.conversation(id)?.mark_saved(card, entry);
         }
         Ok(())
     }
@@ -126,17 +130,19 @@ impl App {
         if card.is_saved() {
             return Ok(());
         }
-        let proposed = card.text().to_owned();
+        let proposed = card.texts();
         card.input = edited.unwrap_or(card.input);
-        let is_users = card.status == CardStatus::Suggested || card.text() != proposed;
-        let actor = if is_users { Actor::User } else { Actor::Assistant };
-        let content = card.input.draft(actor).content;
-        screen(&content, profile.allow_sensitive)?;
-        if card.text() != proposed {
-            card.flags.clear();
-            self.check_client(&profile, "This note", &content.texts(), ask)?;
+        let is_edited = card.texts() != proposed;
+        let actor =
+            if is_edited || card.status == CardStatus::Suggested { Actor::User } else { Actor::Assistant };
+        screen(&card.input.draft(actor).content, profile.allow_sensitive)?;
+        if is_edited {
+            self.check_client(&profile, "This note", &card.texts(), ask)?;
         }
-        self.with_session(id, |session| assess(session, &mut card))?;
+        if card.texts().first() != proposed.first() {
+            card.flags.clear();
+        }
+        self.vet(&profile, &mut card)?;
         if card.status == CardStatus::Known {
             self.conversation(id)?.card(card.id)?.status = CardStatus::Known;
             return Ok(());
@@ -149,7 +155,7 @@ impl App {
 
     /// Logs that a proposal was declined, without its text. A dismissed suggestion was never proposed.
     pub fn decline_card(&self, id: &str, card: u32) -> Result<()> {
-        let card = self.conversation(id)?.card(card)?.clone();
+        let Ok(card) = self.conversation(id)?.card(card).cloned() else { return Ok(()) };
         if card.status == CardStatus::Waiting {
             let proposal = card.input.draft(Actor::Assistant).content.kind();
             self.with_session(id, |it| {

@@ -6,16 +6,22 @@ use umc_protocol::reply::Refusal;
 use umc_record::{Actor, Content, Draft, Kind};
 use umc_vault::Query;
 
-use crate::briefing::{Known, Sent};
+use crate::briefing::Briefing;
+use crate::context::{Known, Sent};
 use crate::screening::{MAX_NOTE_CHARS, screen, within};
 use crate::seat::{Seat, wait_for};
+use crate::session::filter;
 use crate::view::{Hit, Note, Passage, Results};
 use crate::{App, Error, Job, Result};
 
 /// Small, so that a search never waits long for the embedder.
 const BATCH: u32 = 16;
+/// How many results a context block may draw on.
+const HITS: usize = 8;
+/// A long message is searched by its start.
+const QUERY_CHARS: usize = 1_000;
 /// What a model or the command line can recall. The latest state is always sent instead.
-pub(crate) const RECALLED: [Kind; 3] = [Kind::Note, Kind::Anchor, Kind::Document];
+const RECALLED: [Kind; 3] = [Kind::Note, Kind::Anchor, Kind::Document];
 
 impl Hit {
     pub(crate) fn passage(&self) -> Option<Passage> {
@@ -111,6 +117,27 @@ impl App {
         }
         let keywords_only = vector.err().map(|why| format!("Searched by words only: {why}."));
         Ok(Results { topic: text.to_owned(), hits, keywords_only })
+    }
+
+    /// Adds to a block the notes and passages that bear on a text.
+    pub(crate) fn gather(
+        &self,
+        seat: &Seat,
+        briefing: &mut Briefing,
+        sent: Sent,
+        about: &str,
+        tokens: u32,
+        job: &Job,
+    ) -> Result<Sent> {
+        let about = &about[..about.char_indices().nth(QUERY_CHARS).map_or(about.len(), |(end, _)| end)];
+        let all = filter(&[Kind::Note, Kind::Anchor, Kind::State, Kind::Document], None, None);
+        let stored = seat.session.lock().count(&all)? as usize;
+        // When all of memory is on its way already, a search could add nothing but a wait.
+        let is_complete = sent.topic.is_none() && sent.entries().count() >= stored;
+        let hits = if is_complete { Vec::new() } else { self.find(seat, about, &RECALLED, HITS, job)?.hits };
+        let sent = sent.fill(&hits, tokens);
+        briefing.known.load(&seat.session.lock(), &sent)?;
+        Ok(sent)
     }
 
     /// The search box. The user looking at their own vault isn't logged.

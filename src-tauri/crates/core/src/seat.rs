@@ -7,6 +7,7 @@ use std::time::Duration;
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use umc_model::{Choice, Embedder, Model};
 
+use crate::app::key;
 use crate::session::Session;
 use crate::view::Assistant;
 use crate::{App, Error, Job, Result};
@@ -42,7 +43,7 @@ impl Seat {
 impl App {
     /// The seat, if this session has it.
     pub(crate) fn seat_of(&self, id: &str) -> Result<Option<Arc<Seat>>> {
-        Ok(self.unlocked()?.seat.clone().filter(|seat| seat.id == id))
+        Ok(self.unlocked()?.seat.clone().filter(|seat| seat.id == key(id)))
     }
 
     /// Makes this session the active one.
@@ -52,7 +53,7 @@ impl App {
         }
         let session = Mutex::new(self.open(id)?);
         let (model, embedder, indexing, job) = Default::default();
-        let seat = Arc::new(Seat { id: id.to_owned(), session, model, embedder, indexing, job });
+        let seat = Arc::new(Seat { id: key(id), session, model, embedder, indexing, job });
         let old = self.unlocked()?.seat.replace(seat.clone());
         if let Some(old) = old {
             old.job.cancel();
@@ -64,7 +65,7 @@ impl App {
 
     /// Ends the workers of this session, if it is the active one. Says whether it was.
     pub(crate) fn unseat(&self, id: &str) -> Result<bool> {
-        let old = self.unlocked()?.seat.take_if(|seat| seat.id == id);
+        let old = self.unlocked()?.seat.take_if(|seat| seat.id == key(id));
         Ok(old.inspect(|seat| seat.job.cancel()).is_some())
     }
 

@@ -1,72 +1,27 @@
 //! A turn with a model: context, call, parse, and again when the model asks for more.
 
-use std::time::{Duration, Instant};
-
 use umc_model::{Delta, End, Message, Model, Request, Role};
 use umc_protocol::guard;
 use umc_protocol::prompt::{self, estimate_tokens};
 use umc_protocol::reply::{self, Event, Refusal, Reply};
 use umc_record::{Actor, Content, Draft, ModelUse, Place, Profile, RefusalCause};
 
-use crate::briefing::{Briefing, History, Prompt, Sent};
+use crate::briefing::{Briefing, History, Prompt};
+use crate::context::Sent;
 use crate::conversation::{Round, Turn};
 use crate::proposal::Put;
-use crate::search::{RECALLED, screen_topic};
+use crate::search::screen_topic;
 use crate::seat::Seat;
+use crate::streaming::{Screen, joined};
 use crate::view::{Code, Exchange, Given, Streaming};
-use crate::{App, Ask, Job, Result};
+use crate::{App, Ask, Error, Job, Result};
 
-const MAX_REQUESTS: usize = 3;
+pub(crate) const MAX_REQUESTS: usize = 3;
 const MAX_REPLY_TOKENS: u32 = 8_192;
 /// What a prompt leaves free for the reply, at most a quarter of the context.
 const REPLY_ROOM: u32 = 2_048;
 /// For the notes and passages of one block, at most an eighth of the context.
 pub(crate) const FOUND_TOKENS: u32 = 1_200;
-const HITS: usize = 8;
-/// A long message is searched by its start.
-const QUERY_CHARS: usize = 1_000;
-const FRAME: Duration = Duration::from_millis(16);
-
-/// Turns the text so far into updates for the screen, no more often than is worth the parsing.
-struct Screen<'a> {
-    show: &'a mut dyn FnMut(Streaming),
-    shown: String,
-    due: Instant,
-    off_record: bool,
-}
-
-impl Screen<'_> {
-    fn update(&mut self, earlier: &str, partial: &str, reasoning: bool) {
-        let started = Instant::now();
-        if started < self.due {
-            return;
-        }
-        let preview = reply::preview(partial);
-        let prose = joined(earlier, &preview.prose);
-        let same =
-            prose.chars().zip(self.shown.chars()).take_while(|(new, old)| new == old).map(|(new, _)| new);
-        let (bytes, keep) =
-            same.fold((0, 0), |(bytes, units), c| (bytes + c.len_utf8(), units + c.len_utf16() as u32));
-        let (thinking, off_record) = (preview.thinking || reasoning, self.off_record);
-        (self.show)(Streaming {
-            keep,
-            more: prose[bytes..].to_owned(),
-            cards: preview.cards,
-            thinking,
-            off_record,
-        });
-        self.shown = prose;
-        self.due = started + FRAME.max(started.elapsed() * 20);
-    }
-}
-
-fn joined(earlier: &str, later: &str) -> String {
-    if earlier.is_empty() || later.is_empty() {
-        [earlier, later].concat()
-    } else {
-        [earlier, later].join("\n\n")
-    }
-}
 
 /// Parses a finished reply. One that ran out of room may end in half an anchor, which would read as whole.
 fn read(text: &str, end: End, session_id: &str) -> Reply {
@@ -151,8 +106,9 @@ impl Answering<'_> {
     fn call(&mut self) -> Result<Reply> {
         let (prompt, max_tokens) = self.fit()?;
         let usage = self.model.usage();
+        let call = call_entry(usage.clone(), &prompt, self.turn.shown.off_record);
         if !self.turn.shown.off_record || self.turn.rounds.len() == 1 {
-            self.log(&[call_entry(usage.clone(), &prompt, self.turn.shown.off_record)])?;
+            self.log(std::slice::from_ref(&call))?;
         }
         self.messages = for_place(prompt.messages, &usage.place);
         self.turn.shown.passages = prompt.passages;
@@ -170,14 +126,14 @@ impl Answering<'_> {
         let mut reply = read(&self.text, finish.end, &self.profile.id);
         let is_broken = reply.refused.iter().any(|refusal| refusal.cause == RefusalCause::Malformed);
         if is_broken && self.model.has_grammar() && !self.turn.shown.off_record {
-            let restated = self.restate(&prompt.entries)?;
+            let restated = self.restate(call)?;
             reply.events.extend(restated);
         }
         Ok(reply)
     }
 
     /// Asks for broken events again, under a grammar. What comes back is still only proposed.
-    fn restate(&mut self, entries: &std::collections::BTreeSet<u32>) -> Result<Vec<Event>> {
+    fn restate(&mut self, call: Draft) -> Result<Vec<Event>> {
         let answer = Message { role: Role::Assistant, text: self.text.clone() };
         let again = Message { role: Role::User, text: prompt::REPAIR.to_owned() };
         let messages = [&self.messages[..], &[answer, again]].concat();
@@ -186,11 +142,7 @@ impl Answering<'_> {
         if max_tokens < REPLY_ROOM / 16 {
             return Ok(Vec::new());
         }
-        let (model, sent) = (self.model.usage(), entries.iter().copied().collect());
-        self.log(&[Draft::new(
-            Actor::System,
-            Content::ModelCall { model, prompt_version: prompt::VERSION, sent },
-        )])?;
+        self.log(&[call])?;
         let (request, mut text) =
             (Request { messages: &messages, max_tokens, grammar: Some(reply::GRAMMAR) }, String::new());
         self.model.reply(&request, self.job, &mut |delta| {
@@ -253,6 +205,19 @@ impl Answering<'_> {
         Ok(())
     }
 
+    /// Keeps the prose of a reply that the user stopped. Any other error stands.
+    fn stop(&mut self, error: Error) -> Result<()> {
+        if error.code() != Code::Cancelled || self.turn.rounds.is_empty() {
+            return Err(error);
+        }
+        self.turn.shown.stopped = true;
+        if !self.text.is_empty() {
+            self.end_round(reply::preview(&self.text).prose, false);
+        }
+        self.turn.disown_events();
+        Ok(())
+    }
+
     fn end_round(&mut self, prose: String, keep_verbatim: bool) {
         self.turn.shown.prose = joined(&self.turn.shown.prose, &prose);
         let text = std::mem::take(&mut self.text);
@@ -274,104 +239,65 @@ impl App {
         Ok(self.briefing_for(seat, history)?.compose(None).messages)
     }
 
-    /// Adds to a block the notes and passages that bear on a text.
-    pub(crate) fn gather(
-        &self,
-        seat: &Seat,
-        briefing: &mut Briefing,
-        sent: Sent,
-        about: &str,
-        tokens: u32,
-        job: &Job,
-    ) -> Result<Sent> {
-        let about = &about[..about.char_indices().nth(QUERY_CHARS).map_or(about.len(), |(end, _)| end)];
-        let searchable = seat.session.lock().count(&crate::session::filter(&RECALLED, None, None))? as usize;
-        let has_state =
-            seat.session.lock().count(&crate::session::filter(&[umc_record::Kind::State], None, None))?;
-        // When all of memory is on its way already, a search could add nothing but a wait.
-        let is_complete = sent.topic.is_none() && sent.entries().count() >= searchable + has_state as usize;
-        let hits = if is_complete { Vec::new() } else { self.find(seat, about, &RECALLED, HITS, job)?.hits };
-        let sent = sent.fill(&hits, tokens);
-        briefing.known.load(&seat.session.lock(), &sent)?;
-        Ok(sent)
+    /// What a turn's proposals may rest on: all that the model was given or said before, but for the protocol.
+    fn sources(&self, profile: &Profile, messages: &[Message]) -> Result<Vec<String>> {
+        let given = messages.iter().filter(|message| message.role != Role::Assistant);
+        let given = given.map(|message| message.text.trim_start_matches(prompt::SYSTEM).to_owned());
+        let conversation = self.conversation(&profile.id)?;
+        let said = conversation.turns.iter().map(|turn| joined(&turn.shown.user, &turn.shown.prose));
+        Ok(given.chain(said).chain([format!("{} {}", profile.client, profile.title)]).collect())
     }
 
-    /// Has the model answer a turn that holds the conversation. `again` is the turn that it replaces.
+    /// Has the model answer a turn that holds the conversation.
     pub(crate) fn answer(
         &self,
         profile: &Profile,
         mut turn: Turn,
-        again: Option<u32>,
         ask: &dyn Ask,
         job: &Job,
         show: &mut dyn FnMut(Streaming),
     ) -> Result<Exchange> {
         let id = &profile.id;
-        let off_record = self.conversation(id)?.off_record;
-        turn.shown.off_record = off_record;
+        turn.shown.off_record |= self.conversation(id)?.off_record;
         let place = self.seated_model(&*self.seat(id)?, job)?.usage().place;
-        self.permit_sending(profile, &place, off_record, ask)?;
+        self.permit_sending(profile, &place, turn.shown.off_record, ask)?;
         self.write_transcripts(id)?;
 
         let seat = self.seat(id)?;
         let mut model = self.seated_model(&seat, job)?;
         // The model may have been changed while the question was open.
         if model.usage().place != place {
-            return Err(crate::Error::Declined);
+            return Err(Error::Declined);
         }
-        let history = History::of(&*self.conversation(id)?, again);
-        let briefing = self.briefing_for(&seat, history)?;
-        let screen = Screen { show, shown: String::new(), due: Instant::now(), off_record };
-        let (put, messages, text) = Default::default();
+        let history = History::of(&*self.conversation(id)?, turn.replaces);
         let mut work = Answering {
             app: self,
             seat: &seat,
             profile,
             model: &mut model,
             job,
-            screen,
-            briefing,
+            screen: Screen::new(show, turn.shown.off_record),
+            briefing: self.briefing_for(&seat, history)?,
             turn,
-            put,
-            messages,
-            text,
+            put: Put::default(),
+            messages: Vec::new(),
+            text: String::new(),
         };
-        match work.run() {
-            Ok(()) => {}
-            Err(error) if error.code() == Code::Cancelled && !work.turn.rounds.is_empty() => {
-                work.turn.shown.stopped = true;
-                work.end_round(reply::preview(&work.text).prose, false);
-            }
-            Err(error) => {
-                drop(work);
-                drop(model);
-                seat.drop_model();
-                return Err(error);
-            }
-        }
-
-        let Answering { turn, mut put, briefing, messages, .. } = work;
+        let outcome = work.run().or_else(|error| work.stop(error));
+        let Answering { mut turn, mut put, briefing, messages, .. } = work;
         drop(model);
-        let said =
-            self.conversation(id)?.turns.iter().map(|it| joined(&it.shown.user, &it.shown.prose)).collect();
-        let given = messages.iter().filter(|message| message.role != Role::Assistant);
-        put.sources = given
-            .map(|it| it.text.trim_start_matches(prompt::SYSTEM).to_owned())
-            .chain::<Vec<_>>(said)
-            .collect();
-        put.sources.push(format!("{} {}", profile.client, profile.title));
-        if let Some(old) = again {
-            self.conversation(id)?.turns.retain(|turn| turn.shown.id != old);
+        if let Err(Error::Model(_)) = outcome {
+            seat.drop_model();
         }
-        let is_finished = !turn.shown.stopped;
-        let exchange = self.conclude(id, turn, is_finished.then_some(put))?;
-        let mut conversation = self.conversation(id)?;
-        (conversation.standing, conversation.summarised_through) =
-            (Some(briefing.standing), briefing.summarised_through);
-        let given = messages
-            .into_iter()
-            .map(|it| Given { role: format!("{:?}", it.role).to_lowercase(), text: it.text });
-        conversation.given.insert(exchange.id, given.collect());
-        Ok(exchange)
+        outcome?;
+
+        put.sources = self.sources(profile, &messages)?;
+        let role = |message: &Message| format!("{:?}", message.role).to_lowercase();
+        turn.given = messages.into_iter().map(|it| Given { role: role(&it), text: it.text }).collect();
+        let put = (!turn.shown.stopped).then_some(put);
+        self.conclude(id, turn, put, |conversation| {
+            conversation.standing = Some(briefing.standing);
+            conversation.summarised_through = briefing.summarised_through;
+        })
     }
 }

@@ -10,6 +10,8 @@ use super::{EntryNo, Kind, RefusalCause, Scope, State};
 pub struct Chat {
     pub turns: Vec<Exchange>,
     pub draft: String,
+    /// What was being typed in a sheet, in the page's own form.
+    pub sheet: Option<String>,
     pub off_record: bool,
 }
 

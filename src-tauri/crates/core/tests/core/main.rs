@@ -2,3 +2,11 @@
 #![allow(clippy::unwrap_used)]
 
 mod bindings;
+mod consent;
+mod conversation;
+mod egress;
+mod guarantees;
+mod leaving;
+mod lifetime;
+mod off_record;
+mod world;

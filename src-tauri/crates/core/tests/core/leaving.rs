@@ -1,0 +1,112 @@
+//! Exports, receipts, certificates, backups and the agenda.
+
+use std::path::Path;
+
+use umc_core::view::*;
+use umc_core::{Answer, Key, verify};
+
+use crate::world::*;
+
+fn verified(path: impl AsRef<Path>) -> Verified {
+    verify(path.as_ref(), &Expect::default(), &job()).unwrap()
+}
+
+#[test]
+fn an_export_is_previewed_confirmed_and_logged_and_extends_a_receipt() {
+    let world = World::new();
+    let (receipt, bundle, filter) = (world.path("receipt.txt"), world.path("bundle.zip"), Filter::default());
+    let named = world.add(A, note("Marram Ferries carries the crates.", Scope::Project));
+    let misfiled = world.add(A, note("The captain is leaving.", Scope::Project));
+    world.app.forget(A, misfiled, true, &yes()).unwrap();
+    world.app.save_receipt(A, &receipt).unwrap();
+    assert!(!std::fs::read_to_string(&receipt).unwrap().to_lowercase().contains("orchard"));
+    world.next_prompt(A);
+    world.next_prompt(A);
+
+    let preview = world.app.preview_export(A, &filter, &job()).unwrap();
+    assert_eq!(preview.other_client.iter().map(|row| row.number).collect::<Vec<_>>(), [named]);
+    assert_eq!(preview.withheld.iter().map(|(row, _)| row.number).collect::<Vec<_>>(), [misfiled]);
+    assert!(preview.outside_filter == 1 && preview.rows.iter().all(|row| row.kind != Kind::Transcript));
+    assert!(world.app.export(A, &filter, None, &bundle, &user(&[Answer::Dismissed]), &job()).is_err());
+    assert!(!bundle.exists() && world.rows_of(A, Kind::Export).is_empty());
+
+    world.app.export(A, &filter, None, &bundle, &yes(), &job()).unwrap();
+    let checked = verify(&bundle, &Expect { extends: Some(receipt), ..Expect::default() }, &job()).unwrap();
+    assert!(checked.extends.is_some());
+    assert_eq!((checked.withheld, world.rows_of(A, Kind::Export).len()), (1, 1));
+}
+
+#[test]
+fn exporting_all_gives_a_bundle_each_and_withholds_other_clients_names() {
+    let world = World::new();
+    world.add(A, note("Marram Ferries carries the crates.", Scope::Project));
+    world.app.add_sample(&yes()).unwrap();
+    let (folder, user) = (world.path("quarter"), yes());
+    std::fs::create_dir(&folder).unwrap();
+    let exported = world.app.export_all(&Filter::default(), &folder, &user, &job()).unwrap();
+    let mut found: Vec<_> =
+        exported.iter().map(|it| verified(&it.path)).map(|it| (it.session.unwrap(), it.withheld)).collect();
+    found.sort();
+    assert_eq!((found, user.asked().len()), (vec![(B.into(), 0), (A.into(), 1)], 1));
+    let mut paths = folder.read_dir().unwrap().map(|file| file.unwrap().path());
+    assert_eq!(verified(paths.find(|path| path.extension().unwrap() == "txt").unwrap()).bundles.len(), 2);
+}
+
+#[test]
+fn destroying_leaves_a_signed_certificate_and_no_conversation() {
+    let world = World::new();
+    world.turn(A, "The walrus is back.", "Good.");
+    let fingerprint = world.app.check_record(A, &job()).unwrap().fingerprint;
+    assert!(world.app.destroy(A, &user(&[Answer::Dismissed])).is_err());
+    assert!(world.app.certificates().unwrap().is_empty());
+    let certificate = world.app.destroy(A, &yes()).unwrap().unwrap();
+    world.app.save_certificate(&certificate.vault, &world.path("certificate.txt")).unwrap();
+    assert_eq!(verified(world.path("certificate.txt")).fingerprint, fingerprint);
+    assert!(world.app.enter(A).is_err());
+    world.open(A, "Tessel Foundry");
+    assert!(!world.next_prompt(A).contains("walrus"));
+}
+
+#[test]
+fn a_restore_never_overwrites_newer_data_unasked_nor_revives_the_destroyed() {
+    let world = World::new();
+    let backup = world.path("all.umcbackup");
+    world.add(A, note("Labels are green.", Scope::Project));
+    world.app.back_up(&backup, &job()).unwrap();
+    world.add(A, note("Crates are returnable.", Scope::Project));
+    world.app.destroy(B, &yes()).unwrap();
+    let restore = |answer| {
+        let report =
+            world.app.restore(&backup, Key::new(PASSPHRASE, None), &user(&[answer]), &job()).unwrap();
+        report.into_iter().filter(|it| it.restored).map(|it| it.session).collect::<Vec<_>>()
+    };
+    assert!(restore(Answer::Yes(Via::YesOption)).is_empty());
+    assert_eq!(world.memory(A).len(), 2);
+    assert_eq!(restore(YES), [A]);
+    assert_eq!((world.memory(A).len(), world.rows_of(A, Kind::Restore).len()), (1, 1));
+}
+
+#[test]
+fn the_agenda_spans_open_engagements_and_its_calendar_names_nobody_unless_asked() {
+    let world = World::new();
+    world.add(A, anchor("The tender closes on 9 May 2031 (was 3 May 2031)."));
+    let state = State {
+        summary: "Refit; then trials".into(),
+        deadline: Some("2031-04-02".into()),
+        ..State::default()
+    };
+    world.app.remember(B, Input::State(state), &yes()).unwrap();
+    let dates = || world.app.agenda().unwrap().iter().map(|it| it.date.to_string()).collect::<Vec<_>>();
+    assert_eq!(dates(), ["2031-04-02", "2031-05-09"]);
+
+    let calendar = |with_names| {
+        world.app.export_agenda(&world.path("due.ics"), with_names, &yes()).unwrap();
+        std::fs::read_to_string(world.path("due.ics")).unwrap()
+    };
+    let bare = calendar(false);
+    assert!(bare.contains("DTSTART;VALUE=DATE:20310509\r\n"), "{bare}");
+    assert!(["Marram", "Quillon", "tender", A, B].iter().all(|word| !bare.contains(word)));
+    assert!(calendar(true).contains(r"SUMMARY:Marram Ferries: Refit\; then trials"));
+    world.change(B, Change::Closed);
+    assert_eq!(dates(), ["2031-05-09"]);
+}

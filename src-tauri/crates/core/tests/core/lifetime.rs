@@ -1,0 +1,143 @@
+//! How long memory lasts, how far it reaches, and how it is taken out.
+
+use jiff::ToSpan;
+use umc_core::view::*;
+use umc_core::{Answer, Error};
+
+use crate::world::*;
+
+#[test]
+fn each_scope_lasts_as_long_as_it_says() {
+    let world = World::new();
+    world.add(A, note("Labels are green.", Scope::Project));
+    world.add(A, note("Write plainly.", Scope::Permanent));
+    world.add(A, note("Compare the quotes.", Scope::Temporary));
+    world.app.step_done(A).unwrap();
+    assert_eq!(world.memory(A), ["Labels are green.", "Write plainly."]);
+
+    world.add(A, note("Ring the printer.", Scope::Temporary));
+    world.change(A, Change::Closed);
+    assert_eq!(world.memory(A), ["Write plainly."]);
+    assert!(!world.app.recall(A, &["green labels".into()], 5, &job()).unwrap()[0].1.contains("are green"));
+    assert!(matches!(world.send(A, "Hello.", &user(&[])), Err(Error::Closed)));
+    world.change(A, Change::Reopened);
+    assert_eq!(world.memory(A), ["Labels are green.", "Write plainly."]);
+}
+
+#[test]
+fn permanent_notes_are_offered_only_to_the_same_clients_next_engagement() {
+    let world = World::new();
+    world.add(A, note("Labels are green.", Scope::Project));
+    world.add(A, note("Write plainly.", Scope::Permanent));
+    world.change(A, Change::Closed);
+    world.open("next", "quillon orchards");
+    world.app.carry_over(B, &user(&[])).unwrap();
+    world.app.carry_over("next", &user(&[Answer::No])).unwrap();
+    assert!(!(world.next_prompt("next") + &world.next_prompt(B)).contains("Write plainly"));
+    world.app.carry_over("next", &yes()).unwrap();
+    world.app.carry_over("next", &user(&[])).unwrap();
+    assert_eq!(world.memory("next"), ["Write plainly."]);
+}
+
+#[test]
+fn preferences_reach_every_session_and_never_name_a_client() {
+    let world = World::new();
+    world.open("lease-7", "Wexcombe Dairy");
+    for text in ["Copy Marram Ferries on all mail.", "Keep lease-7 first."] {
+        assert!(matches!(world.app.add_preference(text, &user(&[])), Err(Error::NotAPreference)), "{text}");
+    }
+    let spelling = world.app.add_preference("Use British spelling.", &yes()).unwrap();
+    world.app.add_preference("Lay out memos as Tessel Foundry does.", &yes()).unwrap();
+    world.open("cast", "Tessel Foundry");
+    for id in [A, B] {
+        let prompt = world.next_prompt(id);
+        assert!(prompt.contains("British spelling") && !prompt.contains("Tessel"));
+        assert!(!world.record(id).contains("British"));
+    }
+    world.app.remove_preference(spelling, &yes()).unwrap();
+    assert!(!world.next_prompt(A).contains("British"));
+}
+
+#[test]
+fn forget_clears_working_memory_and_keeps_the_record() {
+    let world = World::new();
+    world.turn(
+        A,
+        "Note that THE WALRUS BITES.",
+        &format!("The walrus bites.\n{}", save_note("The walrus bites.", "project")),
+    );
+    world.review(A, &[YES]);
+    world.turn(A, "The harvest starts soon.", "Good.");
+    world.app.forget(A, world.app.overview(A).unwrap().notes[0].id, false, &yes()).unwrap();
+    let prompt = world.next_prompt(A);
+    assert!(prompt.contains("harvest") && !(prompt + &world.shown(A)).to_lowercase().contains("walrus"));
+    assert_eq!(world.rows_of(A, Kind::Note)[0].texts, ["The walrus bites."]);
+}
+
+#[test]
+fn erase_destroys_the_text_and_the_quotations_confirmed_and_the_log_still_verifies() {
+    let world = World::new();
+    let entry = world.add(A, note("The fee is 10.", Scope::Project));
+    let other = world.add(A, note("The fee is 100 abroad.", Scope::Project));
+    world.turn(A, "I see that the fee is 10.", "Yes.");
+    assert!(world.app.erase(A, entry, &user(&[Answer::Dismissed])).is_err());
+    let transcript = world.rows_of(A, Kind::Transcript)[0].number;
+    assert_eq!(world.app.erase(A, entry, &yes()).unwrap(), [entry, transcript]);
+    assert!(!(world.shown(A) + &world.next_prompt(A) + &world.record(A)).contains("fee is 10."));
+    world.app.note(A, other).unwrap();
+    world.app.check_record(A, &job()).unwrap();
+}
+
+#[test]
+fn a_hold_or_a_retention_date_blocks_erase_and_destroy_but_not_forget() {
+    let world = World::new();
+    let entries = [A, B].map(|id| world.add(id, note("Labels are green.", Scope::Project)));
+    let assert_preserved = |id, entry| {
+        assert!(matches!(
+            world.app.erase(id, entry, &user(&[])),
+            Err(Error::Vault(umc_vault::Error::Preserved(_)))
+        ));
+        assert!(matches!(
+            world.app.destroy(id, &user(&[])),
+            Err(Error::Vault(umc_vault::Error::Preserved(_)))
+        ));
+    };
+    world.app.hold_all(true, &yes()).unwrap();
+    assert_preserved(A, entries[0]);
+    assert_preserved(B, entries[1]);
+    world.app.forget(B, entries[1], false, &yes()).unwrap();
+
+    let today = jiff::Timestamp::now().to_zoned_datetime(jiff::tz::TimeZone::system()).date();
+    world.change(A, Change::Hold { on: false });
+    world.change(A, Change::Retention { until: Some(today + 1.day()) });
+    assert_preserved(A, entries[0]);
+    world.change(A, Change::Retention { until: Some(today - 1.day()) });
+    world.app.erase(A, entries[0], &yes()).unwrap();
+}
+
+#[test]
+fn a_diff_lists_what_was_added_changed_and_retired_between_two_points() {
+    let world = World::new();
+    let rent = world.add(A, anchor("The rent is 900 euros."));
+    let floor = world.add(A, anchor("Ground floor only."));
+    let raised =
+        world.add(A, NoteInput { replaces: Some(rent), ..note("The rent is 950 euros.", Scope::Project) });
+    world.app.forget(A, floor, false, &yes()).unwrap();
+    world.add(A, anchor("No night deliveries."));
+
+    let diff = world.app.diff(A, Some(&floor.to_string()), None).unwrap();
+    assert_eq!(
+        (diff.added, diff.retired),
+        (vec!["No night deliveries.".into()], vec!["Ground floor only.".into()])
+    );
+    assert_eq!(
+        (&*diff.changed[0].was, &*diff.changed[0].now),
+        ("The rent is 900 euros.", "The rent is 950 euros.")
+    );
+    let early = world.app.diff(A, Some("2001-01-01"), Some(&raised.to_string())).unwrap();
+    assert_eq!(early.added, ["The rent is 950 euros.", "Ground floor only."]);
+    assert!(matches!(world.app.diff(A, Some("3"), Some("2")), Err(Error::Backwards)));
+    assert!(matches!(world.app.diff(A, Some("last week"), None), Err(Error::BadMoment(_))));
+    let stale = Input::Note(NoteInput { replaces: Some(rent), ..anchor("The rent is 990 euros.") });
+    assert!(matches!(world.app.remember(A, stale, &user(&[])), Err(Error::NotCurrent(_))));
+}

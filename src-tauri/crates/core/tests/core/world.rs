@@ -1,0 +1,215 @@
+//! An unlocked app with two clients, a scripted model and a scripted user.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+use umc_core::view::*;
+use umc_core::{Answer, App, Ask, Job, Key, Line, Places, Policy, Question, Result, make_recovery_key};
+use umc_testkit::ScriptedServer;
+
+pub const PASSPHRASE: &str = "seven herons wade at dusk";
+pub const A: &str = "orchard";
+pub const B: &str = "ferry";
+pub const YES: Answer = Answer::Yes(Via::Dialog);
+
+/// Gives the answers in order, repeats the last, and keeps the questions.
+pub struct User {
+    answers: RefCell<VecDeque<Answer>>,
+    asked: RefCell<Vec<Question>>,
+}
+
+pub fn user(answers: &[Answer]) -> User {
+    User { answers: RefCell::new(answers.iter().copied().collect()), asked: RefCell::default() }
+}
+
+pub fn yes() -> User {
+    user(&[YES])
+}
+
+impl User {
+    pub fn asked(&self) -> Vec<Question> {
+        self.asked.borrow().clone()
+    }
+
+    pub fn titles(&self) -> Vec<&'static str> {
+        self.asked.borrow().iter().map(|question| question.title).collect()
+    }
+}
+
+impl Ask for User {
+    fn ask(&self, question: &Question) -> Answer {
+        self.asked.borrow_mut().push(question.clone());
+        let mut answers = self.answers.borrow_mut();
+        let next = if answers.len() > 1 { answers.pop_front() } else { answers.front().copied() };
+        next.unwrap_or_else(|| panic!("nothing should be asked: {question:?}"))
+    }
+}
+
+/// A user who does something while the dialog is open.
+pub struct Busy<F>(pub F);
+
+impl<F: Fn(&Question) -> Answer> Ask for Busy<F> {
+    fn ask(&self, question: &Question) -> Answer {
+        self.0(question)
+    }
+}
+
+pub fn quoted(question: &Question) -> Vec<&str> {
+    let lines = question.lines.iter();
+    lines.filter_map(|line| if let Line::Quoted(text) = line { Some(text.as_str()) } else { None }).collect()
+}
+
+pub fn note(text: &str, scope: Scope) -> NoteInput {
+    NoteInput { text: text.into(), reason: None, scope, anchor: false, replaces: None }
+}
+
+pub fn anchor(text: &str) -> NoteInput {
+    NoteInput { anchor: true, ..note(text, Scope::Project) }
+}
+
+pub fn save_note(fact: &str, scope: &str) -> String {
+    json!({"type": "SAVE_NOTE", "scope": scope, "fact": fact}).to_string()
+}
+
+pub fn state_update(summary: &str) -> String {
+    json!({"type": "STATE_UPDATE", "summary": summary, "next_steps": [], "blockers": []}).to_string()
+}
+
+pub fn request_context(topic: &str) -> String {
+    json!({"type": "REQUEST_CONTEXT", "topic": topic}).to_string()
+}
+
+pub fn messages(request: &Value) -> Vec<String> {
+    let messages = request["messages"].as_array().unwrap().iter();
+    messages.map(|message| message["content"].as_str().unwrap().to_owned()).collect()
+}
+
+pub fn job() -> Job {
+    Job::default()
+}
+
+pub struct World {
+    pub app: App,
+    pub server: ScriptedServer,
+    pub recovery_key: zeroize::Zeroizing<String>,
+    folder: TempDir,
+}
+
+impl World {
+    /// Both sessions keep transcripts, so that whatever could be written is.
+    pub fn new() -> Self {
+        let (folder, recovery_key) = (tempfile::tempdir().unwrap(), make_recovery_key(PASSPHRASE).unwrap());
+        let app = App::new(Places::new(folder.path().join("home"), vec![]), Ok(Policy::default()));
+        app.create(PASSPHRASE, &recovery_key).unwrap();
+        let world = Self { app, server: ScriptedServer::start(), recovery_key, folder };
+        world.open(A, "Quillon Orchards");
+        world.open(B, "Marram Ferries");
+        world.use_server();
+        world
+    }
+
+    /// A second, locked app on the same home.
+    pub fn under(&self, policy: Result<Policy, String>) -> App {
+        App::new(Places::new(self.path("home"), vec![]), policy)
+    }
+
+    pub fn open(&self, id: &str, client: &str) {
+        let (id, client, title) = (Some(id.into()), client.into(), "Advice".into());
+        let new = NewSession { id, client, title, keep_transcripts: true, ..NewSession::default() };
+        self.app.new_session(new).unwrap();
+    }
+
+    pub fn use_server(&self) {
+        let choice = Choice::Server { api: Api::Openai, url: self.server.url(), model: "scripted".into() };
+        self.app.use_model(Assistant::Model { choice }, None, &job()).unwrap();
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub fn unlock(&self) {
+        self.app.unlock(Some(Key::new(PASSPHRASE, None))).unwrap();
+    }
+
+    pub fn send(&self, id: &str, message: &str, ask: &dyn Ask) -> Result<Exchange> {
+        self.app.send(id, Some(message), ask, &job(), &mut |_| {})
+    }
+
+    /// A turn in which nothing is asked.
+    pub fn turn(&self, id: &str, message: &str, reply: &str) -> Exchange {
+        self.server.push(reply);
+        self.send(id, message, &user(&[])).unwrap()
+    }
+
+    /// A turn in which `action` happens as the first word arrives.
+    pub fn interrupt(
+        &self,
+        id: &str,
+        message: &str,
+        reply: &str,
+        action: impl FnOnce(&Job),
+    ) -> Result<Exchange> {
+        self.server.push(reply);
+        let (job, mut action) = (job(), Some(action));
+        self.app.send(id, Some(message), &user(&[]), &job, &mut |_| action.take().map_or((), |it| it(&job)))
+    }
+
+    pub fn retry(&self, id: &str, reply: &str) -> Exchange {
+        self.server.push(reply);
+        self.app.send(id, None, &user(&[]), &job(), &mut |_| {}).unwrap()
+    }
+
+    pub fn review(&self, id: &str, answers: &[Answer]) -> User {
+        let user = user(answers);
+        self.app.review(id, &user).unwrap();
+        user
+    }
+
+    pub fn add(&self, id: &str, note: NoteInput) -> EntryNo {
+        self.app.remember(id, Input::Note(note), &yes()).unwrap()
+    }
+
+    pub fn change(&self, id: &str, change: Change) {
+        self.app.change_session(id, change, &yes()).unwrap();
+    }
+
+    /// Current notes and anchors, oldest first.
+    pub fn memory(&self, id: &str) -> Vec<String> {
+        self.app.notes(id, &NoteQuery::default()).unwrap().into_iter().rev().map(|note| note.text).collect()
+    }
+
+    /// The whole log, oldest first.
+    pub fn rows(&self, id: &str) -> Vec<LogRow> {
+        let query = LogQuery { limit: u32::MAX, ..LogQuery::default() };
+        self.app.log(id, &query).unwrap().into_iter().rev().collect()
+    }
+
+    pub fn rows_of(&self, id: &str, kind: Kind) -> Vec<LogRow> {
+        self.rows(id).into_iter().filter(|row| row.kind == kind).collect()
+    }
+
+    /// Every header and body.
+    pub fn record(&self, id: &str) -> String {
+        self.rows(id).into_iter().map(|row| row.raw).collect()
+    }
+
+    /// All that the window could show of a conversation, also for turns that are gone.
+    pub fn shown(&self, id: &str) -> String {
+        let given: Vec<_> = (0..500).flat_map(|turn| self.app.given(id, turn).unwrap()).collect();
+        json!([self.app.chat(id).unwrap(), given]).to_string()
+    }
+
+    pub fn last_messages(&self) -> Vec<String> {
+        messages(self.server.requests().last().unwrap())
+    }
+
+    /// The prompt of one more turn.
+    pub fn next_prompt(&self, id: &str) -> String {
+        self.turn(id, "Go on.", "Very well.");
+        self.last_messages().join("\n")
+    }
+}
