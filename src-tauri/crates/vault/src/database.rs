@@ -92,6 +92,8 @@ impl Schema {
              PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608;",
         )?;
         db.set_prepared_statement_cache_capacity(64);
+        // Otherwise FTS5 prepares a statement anew at every seek.
+        db.set_db_config(rusqlite::config::DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
         if !is_current {
             let transaction = write(db)?;
             // Asked again, since another process may have migrated first.

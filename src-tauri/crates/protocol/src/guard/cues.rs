@@ -58,6 +58,7 @@ pub fn find(text: &Tagged) -> Vec<Finding> {
                 PASSWORD | LOGIN if is_topic => LOGIN,
                 _ if is_topic => continue,
                 CODE if text.near(cue, 8, LOCK) => PIN,
+                MAYBE_KEY if text.word(cue.words.start) == "pass" && text.near(cue, 8, LOGIN) => PASSWORD,
                 MAYBE_KEY if text.near(cue, 8, LOGIN) => KEY,
                 _ => kind,
             };
@@ -128,7 +129,9 @@ fn behind<'a>(text: &'a Tagged, cue: &Term, kind: Tags) -> impl Iterator<Item = 
 
 fn value(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<Range<usize>> {
     match kind {
-        PASSWORD => string(text, cue, kind, i, tie)
+        PASSWORD => seed(text, i)
+            .filter(|_| tie == Tie::Stated)
+            .or_else(|| string(text, cue, kind, i, tie))
             .or_else(|| number(text, cue, PIN, i, tie).filter(|_| tie > Tie::Near))
             .or_else(|| {
                 // "locked with the password ochre"
@@ -139,7 +142,10 @@ fn value(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<Ra
                 phrase(text, i, if used && last { Tie::Stated } else { tie })
             }),
         KEY | MAYBE_KEY | LOGIN => string(text, cue, kind, i, tie),
-        PIN => number(text, cue, kind, i, tie).or_else(|| spelt_out(text, i).filter(|_| tie > Tie::Near)),
+        PIN => string(text, cue, PASSWORD, i, tie)
+            .filter(|range| tie == Tie::Stated && text.text[range.clone()].contains(char::is_lowercase))
+            .or_else(|| number(text, cue, kind, i, tie))
+            .or_else(|| spelt_out(text, i).filter(|_| tie > Tie::Near)),
         _ => number(text, cue, kind, i, tie),
     }
 }
@@ -268,6 +274,18 @@ fn string(text: &Tagged, cue: &Term, kind: Tags, i: usize, tie: Tie) -> Option<R
     fits.then(|| chunk.range(text))
 }
 
+/// Twelve or more short words in a row, perhaps numbered or between commas, with hardly any of a sentence's glue.
+fn seed(text: &Tagged, first: usize) -> Option<Range<usize>> {
+    let is_short =
+        |i| text.word(i).is_ascii() && (text.has_digit(i) || (3..=8).contains(&text.word(i).len()));
+    let goes_on =
+        |&i: &usize| is_short(i) && (i == first || text.together(first, i) && !text.gap_has(i, ";:("));
+    let end = (first..text.count().min(first + LONGEST_PHRASE)).take_while(goes_on).last()? + 1;
+    let glue = (first..end).filter(|&i| text.is(i, AND | FILLER | IS | OF | TO)).count();
+    let is_sentence = (first..end).any(|i| matches!(text.word(i), "the" | "and" | "for" | "with"));
+    (end - first >= 12 && glue <= 2 && !is_sentence).then(|| text.span(first..end))
+}
+
 /// Plain words as a password: they fill the rest of the clause, and don't read as talk about one.
 fn phrase(text: &Tagged, first: usize, tie: Tie) -> Option<Range<usize>> {
     let is_talk =
@@ -275,20 +293,17 @@ fn phrase(text: &Tagged, first: usize, tie: Tie) -> Option<Range<usize>> {
     let opens = text.gap(first).contains(char::is_whitespace)
         || text.gap_has(first, ":=")
         || text.gap(first).is_empty();
-    if tie < Tie::Next || !opens || is_talk(first) || text.raw(first).starts_with(is_spaceless) {
+    let is_named = matches!(text.word(first), "word" | "words");
+    if tie < Tie::Next || !opens || is_talk(first) && !is_named || text.raw(first).starts_with(is_spaceless) {
         return None;
     }
     let clause = |i| text.breaks_before(i) || text.is(i, AND) || text.raw(i).starts_with(is_spaceless);
-    let is_seed =
-        |i| text.word(i).is_ascii() && text.word(i).len() <= 8 && !text.is(i, AND | FILLER | IS | OF | TO);
-    let list = |i| !text.together(first, i) || text.gap_has(i, ";:(") || !is_seed(i);
-    let end_by = |ends: &dyn Fn(usize) -> bool| (first + 1..first + LONGEST_PHRASE).find(|&i| ends(i));
     let talk = |end| (first..end).filter(|&i| is_talk(i)).count();
-    // A seed phrase is long, may have commas, and draws on some everyday words.
-    if let Some(end) = end_by(&list).filter(|&end| end - first >= 12 && talk(end) * 4 <= end - first) {
-        return Some(text.span(first..end));
+    let end = (first + 1..first + LONGEST_PHRASE).find(|&i| clause(i))?;
+    // "the password is the word ochre followed by 42"
+    if tie == Tie::Stated && is_named && end > first + 1 {
+        return Some(text.span(first + 1..end));
     }
-    let end = end_by(&clause)?;
     let described = [
         "ed", "ing", "ble", "ly", "ive", "ous", "ory", "ful", "less", "ado", "ada", "ato", "ata", "ert", "é",
         "ée", "ido", "ida",

@@ -5,6 +5,7 @@ use std::ops::Range;
 use iban::Iban;
 
 use super::lexicon::Tagged;
+use super::tags::CARD;
 use super::values::{Chunk, Number, is_labelled, joiner};
 use super::{A_KEY, A_PASSWORD, ACCOUNT_NUMBER, CARD_NUMBER, Finding, GOVERNMENT_NUMBER, REMOVED};
 
@@ -163,8 +164,11 @@ fn card(text: &Tagged, first: usize) -> Option<Finding> {
             best = Some(first..i + 1);
         }
     }
-    // One number in ten passes by chance, so a label wins, except over a card's own print of four fours.
-    let words = best.filter(|words| words.len() == 4 && size == 4 || !is_labelled(text, first))?;
+    // One number in ten passes by chance, so a label wins, except over a card's own print of four fours,
+    // or in a sentence about a card.
+    let of_card = || (first.saturating_sub(8)..first).any(|i| text.is(i, CARD) && text.together(i, first));
+    let words =
+        best.filter(|words| words.len() == 4 && size == 4 || !is_labelled(text, first) || of_card())?;
     Some(Finding::secret(CARD_NUMBER, text.span(words)))
 }
 

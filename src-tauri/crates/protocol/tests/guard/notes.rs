@@ -2,11 +2,12 @@
 
 use umc_protocol::guard::{Class, check};
 
-const FILES: [&str; 4] = [
+const FILES: [&str; 5] = [
     include_str!("notes/first.txt"),
     include_str!("notes/second.txt"),
     include_str!("notes/third.txt"),
     include_str!("notes/fourth.txt"),
+    include_str!("notes/fifth.txt"),
 ];
 
 /// The notes of one class, less those that the guard is known to get wrong.

@@ -108,7 +108,7 @@ impl Store {
         );
         let mut statement = self.db.prepare_cached(&sql)?;
         let rows = statement.query_map([limit], |row| Ok(Pending { id: row.get(0)?, text: row.get(1)? }))?;
-        Ok(rows.collect::<rusqlite::Result<_>>()?)
+        database::guarded(&self.db, || Ok(rows.collect::<rusqlite::Result<_>>()?))
     }
 
     /// How many texts have no vector from this embedder.
@@ -131,6 +131,7 @@ impl Store {
                     .execute(params![id, quantise(vector)])?;
             }
         }
+        database::guarded(&db, || Ok(()))?;
         Ok(db.commit()?)
     }
 }

@@ -58,14 +58,16 @@ impl Store {
     pub fn search(&mut self, query: &Query) -> Result<Found> {
         // The cache and the tables must agree, whatever another process writes meanwhile.
         let _snapshot = database::snapshot(&self.db)?;
-        self.index.refresh(&self.db)?;
-        let clues = clues(&self.db, &self.index, query)?;
-        let mut hits = Vec::new();
-        for (row, relevant) in rank::best(&self.index.rows, &clues, query.kinds, query.limit) {
-            let (page, text) = index::passage(&self.db, row.id)?;
-            hits.push(Hit { entry: row.entry, kind: row.kind, page, text, relevant });
-        }
-        Ok(Found { hits })
+        database::guarded(&self.db, || {
+            self.index.refresh(&self.db)?;
+            let clues = clues(&self.db, &self.index, query)?;
+            let mut hits = Vec::new();
+            for (row, relevant) in rank::best(&self.index.rows, &clues, query.kinds, query.limit) {
+                let (page, text) = index::passage(&self.db, row.id)?;
+                hits.push(Hit { entry: row.entry, kind: row.kind, page, text, relevant });
+            }
+            Ok(Found { hits })
+        })
     }
 }
 
