@@ -102,6 +102,8 @@ pub enum Error {
     DiskFull,
     #[error("the folder is read-only or isn't yours to use; check its permissions and try again")]
     ReadOnly,
+    #[error("the disk refused to read or write; check that it is connected, has room and isn't read-only")]
+    Disk,
     #[error("another program has kept this session busy for too long; close it and try again")]
     Busy,
     #[error("a file couldn't be read or written: {0}")]
@@ -143,7 +145,11 @@ impl From<io::Error> for Error {
 
 impl From<rusqlite::Error> for Error {
     fn from(error: rusqlite::Error) -> Self {
+        let detail = error.sqlite_error().map(|error| error.extended_code);
         match error.sqlite_error_code() {
+            // Even reading needs room for the journal's index.
+            _ if detail == Some(rusqlite::ffi::SQLITE_IOERR_SHMSIZE) => Self::DiskFull,
+            Some(ErrorCode::SystemIoFailure | ErrorCode::CannotOpen) => Self::Disk,
             Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => Self::Damaged,
             Some(ErrorCode::DiskFull) => Self::DiskFull,
             Some(ErrorCode::ReadOnly | ErrorCode::PermissionDenied) => Self::ReadOnly,

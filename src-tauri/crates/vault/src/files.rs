@@ -1,29 +1,8 @@
-//! The home folder's layout, its lock, and files that are owner-only and appear whole or not at all.
+//! The home folder's layout, its lock, and owner-only files.
 
 use std::fs::{self, File, OpenOptions};
 use std::io;
 use std::path::{Path, PathBuf};
-
-/// Writes a file through an owner-only temporary file beside it, so that `path` holds all of it or stays as it was.
-pub fn write_atomically<T, E: From<io::Error>>(
-    path: impl AsRef<Path>,
-    write: impl FnOnce(&mut File) -> Result<T, E>,
-) -> Result<T, E> {
-    let path = std::path::absolute(path)?;
-    let (folder, name) =
-        path.parent().zip(path.file_name()).ok_or(io::Error::from(io::ErrorKind::IsADirectory))?;
-    let prefix = format!(".{}.", name.to_string_lossy().chars().take(32).collect::<String>());
-    let mut temporary =
-        tempfile::Builder::new().prefix(&prefix).suffix(".tmp").make_in(folder, create_new)?;
-    let value = write(temporary.as_file_mut())?;
-    temporary.as_file().sync_all()?;
-    let mut temporary = temporary.into_temp_path();
-    // Unlike `persist`, this also replaces a file that a reader has open on Windows.
-    fs::rename(&temporary, &path)?;
-    temporary.disable_cleanup(true);
-    sync_folder(folder)?;
-    Ok(value)
-}
 
 fn owner_only() -> OpenOptions {
     let mut options = OpenOptions::new();
@@ -145,13 +124,11 @@ impl Folder {
                 let _ = fs::remove_file(self.vaults().join(format!("{file}.{end}")));
             }
         }
-        for name in names(&self.0).filter(|name| name.starts_with(".keys.") && name.ends_with(".tmp")) {
-            let _ = fs::remove_file(self.0.join(name));
-        }
+        crate::atomic::sweep(&self.0);
     }
 }
 
-fn names(folder: &Path) -> impl Iterator<Item = String> + use<> {
+pub(crate) fn names(folder: &Path) -> impl Iterator<Item = String> + use<> {
     fs::read_dir(folder)
         .into_iter()
         .flatten()

@@ -2,6 +2,7 @@
 //! A [`Home`] is the unlocked folder, and a [`Store`] one open session in it. What an entry means is in
 //! `umc-record`, and the bytes on disk are in `docs/vault-format.md`.
 
+mod atomic;
 mod backup;
 mod catalogue;
 mod database;
@@ -14,9 +15,9 @@ mod search;
 mod sessions;
 mod store;
 
+pub use atomic::write_atomically;
 pub use backup::{BackedUp, Backup};
 pub use error::{Error, Result};
-pub use files::write_atomically;
 pub use home::Home;
 pub use keys::{MAX_PASSPHRASE_CHARS, MIN_PASSPHRASE_CHARS, RecoveryKey, Secret, check_passphrase};
 pub use restore::{Offer, Standing};
