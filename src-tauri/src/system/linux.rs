@@ -11,15 +11,22 @@ const LOGIND: &str = "org.freedesktop.login1";
 
 /// Calls `away` when the screen locks or sleep is near. Must be called on the main thread.
 pub fn start(_: &WebviewWindow, away: impl Fn() + Clone + Send + 'static) {
-    // A picked file's name may be a client's. This must come before the first picker: switched off
-    // any later, GTK empties the list that other programs share.
-    if let Some(settings) = gtk::Settings::default() {
-        settings.set_gtk_recent_files_enabled(false);
-    }
+    keep_no_recent_files();
     // Without these services there is still the idle lock, and the lock on waking.
     for listen in [before_sleep, on_session_lock, on_screen_saver] {
         let away = away.clone();
         spawn(move || listen(away));
+    }
+}
+
+/// A picked file's name may be a client's. GTK's setting for this won't do: with it off, a pick empties
+/// the list that the user's other programs share. So the method that writes the list is taken away.
+#[allow(unsafe_code)]
+fn keep_no_recent_files() {
+    // SAFETY: the class is public and stays referenced, its method may be null, and only this thread uses GTK.
+    unsafe {
+        let class = gtk::glib::gobject_ffi::g_type_class_ref(gtk::ffi::gtk_recent_manager_get_type());
+        (*class.cast::<gtk::ffi::GtkRecentManagerClass>()).changed = None;
     }
 }
 
