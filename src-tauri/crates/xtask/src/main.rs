@@ -1,5 +1,6 @@
 //! `cargo xtask`: each task does all of its own set-up, then its work.
 
+mod package;
 mod project;
 mod setup;
 mod test;
@@ -32,6 +33,7 @@ fn main() -> Result<ExitCode> {
         ["run"] => run(project, Profile::Release)?,
         ["run", "--debug"] => run(project, Profile::Debug)?,
         ["test", steps @ ..] => test::run(project, steps)?,
+        ["package"] => package::run(project)?,
         ["setup"] => setup::for_testing(project)?,
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => {

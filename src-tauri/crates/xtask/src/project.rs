@@ -61,6 +61,17 @@ impl Project {
                         .env("RUSTC_WRAPPER", self.shell.current_dir().join("packaging/rustc-without-home"))
                         .envs(["C", "CXX"].map(|it| (format!("CMAKE_{it}_FLAGS_RELEASE"), &flags)));
                 }
+                if cfg!(target_env = "msvc") {
+                    // A user without an administrator can't install Microsoft's C++ runtime.
+                    build = build
+                        .env("RUSTFLAGS", "-C target-feature=+crt-static")
+                        .env("LLAMA_STATIC_CRT", "1")
+                        .env("CMAKE_MSVC_RUNTIME_LIBRARY", "MultiThreaded");
+                }
+                if cfg!(target_os = "macos") {
+                    // As in `tauri.conf.json`. Unset, the C code would ask for the builder's own version.
+                    build = build.env("MACOSX_DEPLOYMENT_TARGET", "13.3");
+                }
                 build.run()?;
                 Ok(self.programs("release"))
             }

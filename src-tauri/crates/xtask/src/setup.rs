@@ -13,7 +13,7 @@ pub const PYTHON_SOURCES: &str = "src-tauri/crates/xtask/python";
 
 const DEBIAN_FOR_RUNNING: &str = "build-essential ca-certificates cmake libclang-dev libssl-dev \
     libwebkit2gtk-4.1-dev pkg-config python3-venv";
-const DEBIAN_FOR_TESTING: &str = "age chromium chromium-driver dbus-x11 fonts-dejavu-core \
+const DEBIAN_FOR_TESTING: &str = "age at-spi2-core chromium chromium-driver dbus-x11 fonts-dejavu-core \
     fonts-droid-fallback fonts-noto-core gnome-keyring imagemagick openbox openssh-client openssl \
     poppler-utils procps strace unzip webkit2gtk-driver xauth xclip xdotool xvfb";
 /// Name, version and build of each program from conda-forge.

@@ -1,0 +1,75 @@
+//! The .deb, laid out as Debian expects.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+use xshell::cmd;
+
+use super::{Contents, VERSION};
+use crate::project::Project;
+use crate::setup::EMBEDDER;
+
+const MAX_BYTES: u64 = 80_000_000;
+
+pub fn build(project: &Project, contents: &Contents) -> Result<()> {
+    let Contents { programs, extras, documents, scratch, stem } = contents;
+    let (shell, root) = (&project.shell, scratch.join("deb"));
+    let icon = |size: &str, kind: &str| format!("share/icons/hicolor/{size}/apps/umc-desktop.{kind}");
+    let mut files: Vec<(PathBuf, String)> = vec![
+        (programs.umc.clone(), "bin/umc".into()),
+        (programs.desktop.clone(), "bin/umc-desktop".into()),
+        (extras.join("models").join(EMBEDDER), format!("lib/umc-vault/models/{EMBEDDER}")),
+        (extras.join("completions/umc"), "share/bash-completion/completions/umc".into()),
+        (extras.join("completions/umc.fish"), "share/fish/vendor_completions.d/umc.fish".into()),
+        (extras.join("completions/_umc"), "share/zsh/vendor-completions/_umc".into()),
+        ("packaging/umc-desktop.desktop".into(), "share/applications/umc-desktop.desktop".into()),
+        ("icons/32x32.png".into(), icon("32x32", "png")),
+        ("icons/128x128.png".into(), icon("128x128", "png")),
+        ("icons/icon.svg".into(), icon("scalable", "svg")),
+    ];
+    for document in documents {
+        let name = document.strip_prefix(extras)?.display();
+        files.push((document.clone(), format!("share/doc/umc-vault/{name}")));
+    }
+    for (from, to) in files {
+        let to = root.join("usr").join(to);
+        shell.create_dir(to.parent().context("a packaged file has no folder")?)?;
+        shell.copy_file(from, to)?;
+    }
+    shell.write_file(root.join("DEBIAN/control"), control(project, contents)?)?;
+    cmd!(shell, "chmod -R u=rwX,go=rX {root}").run()?;
+    let package = PathBuf::from(format!("{stem}.deb"));
+    cmd!(shell, "dpkg-deb --root-owner-group -Zxz --build {root} {package}").run()?;
+    let bytes = package.metadata()?.len();
+    ensure!(bytes <= MAX_BYTES, "the .deb has {bytes} bytes, and may have {MAX_BYTES}");
+    Ok(())
+}
+
+fn control(project: &Project, contents: &Contents) -> Result<String> {
+    let (shell, programs) = (&project.shell, [&contents.programs.umc, &contents.programs.desktop]);
+    let _inside = shell.push_dir(&contents.scratch);
+    // dpkg-shlibdeps runs only in what looks like a source package.
+    shell.write_file("debian/control", "")?;
+    let depends = cmd!(shell, "dpkg-shlibdeps -O --warnings=0 {programs...}").read()?;
+    let depends = depends.strip_prefix("shlibs:Depends=").context("dpkg-shlibdeps named no libraries")?;
+    let architecture = cmd!(shell, "dpkg --print-architecture").read()?;
+    let size = cmd!(shell, "du -sk deb").read()?;
+    let size = size.split_whitespace().next().unwrap_or_default();
+    Ok(format!(
+        "Package: umc-vault
+Version: {VERSION}
+Architecture: {architecture}
+Maintainer: UMC Vault
+Installed-Size: {size}
+Depends: {depends}
+Recommends: fonts-noto-core
+Suggests: gnome-keyring
+Section: utils
+Priority: optional
+Description: language model with an encrypted memory for each client
+ A desktop app and a command line, umc, for working with a language model for
+ many clients on one computer. It stores nothing unasked, and keeps a
+ tamper-evident record.
+"
+    ))
+}

@@ -1,0 +1,42 @@
+//! The Windows installer and the macOS disk image, made by Tauri's bundler from `tauri.conf.json`.
+
+use std::env::consts::EXE_SUFFIX;
+
+use anyhow::{Context, Result};
+use serde_json::{Map, json};
+use xshell::cmd;
+
+use super::Contents;
+use crate::project::{NPM, Project};
+use crate::setup::EMBEDDER;
+
+const BUNDLER: &str = "@tauri-apps/cli@2.13.0";
+
+pub fn bundle(project: &Project, contents: &Contents) -> Result<()> {
+    let Contents { programs, extras, documents, scratch, stem } = contents;
+    let shell = &project.shell;
+    let (kind, ending) = if cfg!(windows) { ("nsis", "-setup.exe") } else { ("dmg", ".dmg") };
+    // The bundler finds a second program by the name of its target.
+    let host = cmd!(shell, "rustc --print host-tuple").read()?;
+    shell.copy_file(&programs.umc, scratch.join(format!("umc-{host}{EXE_SUFFIX}")))?;
+
+    // These stay out of `tauri.conf.json`, where every build would demand the files.
+    let mut resources = Map::new();
+    let completions = shell.read_dir(extras.join("completions"))?;
+    for file in documents.iter().chain(&completions).chain([&extras.join("models").join(EMBEDDER)]) {
+        resources.insert(file.display().to_string(), json!(file.strip_prefix(extras)?));
+    }
+    let settings = json!({"bundle": {
+        "resources": resources,
+        "externalBin": [scratch.join("umc")],
+        "windows": {"certificateThumbprint": shell.var("UMC_WINDOWS_THUMBPRINT").ok()},
+    }});
+    let file = scratch.join("bundle.json");
+    shell.write_file(&file, settings.to_string())?;
+
+    let output = project.target.join("release/bundle").join(kind);
+    shell.remove_path(&output)?;
+    cmd!(shell, "{NPM} exec --yes -- {BUNDLER} bundle --ci --bundles {kind} --config {file}").run()?;
+    let made = shell.read_dir(output)?.into_iter().find(|it| it.to_string_lossy().ends_with(ending));
+    Ok(shell.copy_file(made.context("the bundler made no package")?, format!("{stem}{ending}"))?)
+}
