@@ -93,10 +93,7 @@ fn a_hold_or_a_retention_date_blocks_erase_and_destroy_but_not_forget() {
     let world = World::new();
     let entries = [A, B].map(|id| world.add(id, note("Labels are green.", Scope::Project)));
     let assert_preserved = |id, entry| {
-        assert!(matches!(
-            world.app.erase(id, entry, &user(&[])),
-            Err(Error::Vault(umc_vault::Error::Preserved(_)))
-        ));
+        assert!(matches!(world.app.erase(id, entry, &user(&[])), Err(Error::Preserved(_))));
         assert!(matches!(
             world.app.destroy(id, &user(&[])),
             Err(Error::Vault(umc_vault::Error::Preserved(_)))
