@@ -61,7 +61,12 @@ pub enum Command {
         dry_run: bool,
     },
     /// Print the protocol and the session's context, to paste into a chat site
-    Briefing { id: String, message: Option<String> },
+    Briefing {
+        id: String,
+        /// Your question, to put after the context
+        #[arg(allow_hyphen_values = true, value_parser = text)]
+        message: Option<String>,
+    },
     /// Add, import, list, forget and erase notes and anchors
     #[command(subcommand)]
     Note(Note),
@@ -226,7 +231,7 @@ pub enum Note {
     Add {
         id: String,
         /// The note, or - for standard input
-        #[arg(allow_hyphen_values = true)]
+        #[arg(allow_hyphen_values = true, value_parser = text)]
         text: String,
         /// temporary, project or permanent [default: project, or that of the note it replaces]
         #[arg(long)]
@@ -266,7 +271,11 @@ pub enum Note {
 #[derive(Subcommand)]
 pub enum Preference {
     /// Store a preference. It can't name a client
-    Add { text: String },
+    Add {
+        /// The preference, or - for standard input
+        #[arg(allow_hyphen_values = true, value_parser = text)]
+        text: String,
+    },
     /// List them
     List,
     /// Erase one
@@ -292,9 +301,11 @@ pub enum Doc {
 #[derive(Args)]
 pub struct Recall {
     pub id: String,
+    /// What to look for, or - for standard input
     #[arg(required_unless_present = "topics", conflicts_with = "topics")]
+    #[arg(allow_hyphen_values = true, value_parser = text)]
     pub topic: Option<String>,
-    /// A file of topics, one a line
+    /// A file of topics, one a line, or - for standard input
     #[arg(long, value_name = "FILE")]
     pub topics: Option<PathBuf>,
     /// The most hits for each topic
@@ -336,6 +347,15 @@ pub struct Export {
     /// Only say what would be disclosed
     #[arg(long, conflicts_with = "all")]
     pub dry_run: bool,
+}
+
+/// Text may start with a dash, but a mistyped option mustn't be stored as a note.
+fn text(value: &str) -> Result<String, &'static str> {
+    let name = value.strip_prefix("--").filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()));
+    match name.is_some_and(|name| !name.contains(' ')) {
+        true => Err("there is no such option; if this is the text, give - and send it on standard input"),
+        false => Ok(value.to_owned()),
+    }
 }
 
 fn kind(name: &str) -> serde_json::Result<Kind> {

@@ -181,6 +181,9 @@ pub fn chat(app: &App, console: &Console, id: &str, model: Pick) -> Done {
 
 pub fn review(app: &App, console: &Console, id: &str, file: &Path, dry_run: bool) -> Done {
     let text = read_text(file)?;
+    if text.trim().is_empty() {
+        tell("The reply is empty; copy it again.");
+    }
     let exchange = if dry_run { app.preview_reply(id, &text)? } else { app.paste_reply(id, &text, console)? };
     let mut result = as_json(&exchange);
     result["prose"] = exchange.prose.as_str().into();

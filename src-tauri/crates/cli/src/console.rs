@@ -29,9 +29,31 @@ pub fn tell(text: &str) {
 
 pub fn complain(error: &Error) {
     tell(&format!("umc: {error}"));
-    if let Error::Secret { offer: Some(offer), .. } = error {
-        tell(&format!("Without the value, it reads: {offer}"));
+    // The messages serve the window too, so the command that helps is named here.
+    match error {
+        Error::Secret { offer: Some(offer), .. } => tell(&format!("Without the value, it reads: {offer}")),
+        Error::Sensitive(_) => tell("To allow them: umc session set ID --sensitive on"),
+        Error::Closed => tell("To reopen it: umc session reopen ID"),
+        Error::ReadOnly(_) => tell("To go on: umc restore FILE, or umc session accept ID"),
+        Error::NoPassphrase => {
+            tell("Its option is --passphrase-file; --help lists those for other passphrases.")
+        }
+        _ => {}
     }
+}
+
+/// JSON escapes only the first 32 control characters. Others can steer a terminal, or split a line.
+fn escape_controls(json: &str) -> String {
+    let mut escaped = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c {
+            '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                escaped += &format!("\\u{:04x}", u32::from(c));
+            }
+            _ => escaped.push(c),
+        }
+    }
+    escaped
 }
 
 /// A file's text, or standard input's for `-`.
@@ -103,15 +125,28 @@ impl Console {
         lines: impl FnOnce(&T) -> L,
     ) -> Done {
         match self.options.json {
-            true => writeln!(stdout(), "{}", serde_json::to_string(&value)?)?,
+            true => writeln!(stdout(), "{}", escape_controls(&serde_json::to_string(&value)?))?,
             false => self.write(&lines(&value).into_iter().map(|line| line + "\n").collect::<String>())?,
         }
         Ok(true)
     }
 
-    /// The result of a command that has nothing to report.
-    pub fn done(&self) -> Done {
-        self.show(serde_json::json!({}), |_| [])
+    /// Prints a list, a line a row. That it is empty is said aside, so that a script counts no line.
+    pub fn list<T: Serialize>(&self, rows: &[T], line: impl Fn(&T) -> String, if_empty: &str) -> Done {
+        if rows.is_empty() && !self.options.json {
+            tell(if_empty);
+        }
+        self.show(rows, |_| rows.iter().map(line))
+    }
+
+    /// The result of a command that has only its success to report.
+    pub fn done(&self, words: &str) -> Done {
+        self.show(serde_json::json!({}), |_| [words.to_owned()])
+    }
+
+    /// The result of a command that makes a file.
+    pub fn wrote(&self, file: &Path) -> Done {
+        self.done(&format!("Wrote {}.", file.display()))
     }
 
     /// Runs long work with a progress bar, where there is a terminal to draw it on.

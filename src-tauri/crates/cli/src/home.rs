@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use umc_core::view::Phase;
-use umc_core::{App, Key};
+use umc_core::{App, Error, Key, count};
 
 use crate::Done;
 use crate::args::{Passphrase, Settings};
@@ -12,15 +12,21 @@ use crate::console::{Console, new_secret, read_text, tell};
 
 pub fn init(app: &App, console: &Console) -> Done {
     let status = app.status();
+    if status.phase != Phase::Fresh {
+        return Err(Error::Vault(umc_vault::Error::HomeExists));
+    }
     if let Some(service) = status.synced_by {
         tell(&format!("{} is copied by {service}, which can damage an open vault.", status.home));
         tell(&format!("A better place is {}.", status.local_home));
     }
     let passphrase = new_secret(console.options.passphrase_file.as_deref(), "Choose a passphrase")?;
     let key = umc_core::make_recovery_key(&passphrase)?;
-    app.create(&passphrase, &key)?;
     let advice = "This is your recovery key. Keep it away from this computer: it is the only other way in.";
-    console.show(json!({ "recovery_key": *key }), |_| [advice.to_owned(), String::new(), key.to_string()])
+    // Printed first, so that no home exists whose recovery key nobody was given.
+    console.show(json!({ "recovery_key": *key }), |_| [advice.to_owned(), String::new(), key.to_string()])?;
+    app.create(&passphrase, &key).inspect_err(|_| tell("The home wasn't set up."))?;
+    tell(&format!("The home is {}. Open an engagement with: umc session new ID --client NAME", status.home));
+    Ok(true)
 }
 
 pub fn passphrase(app: &App, console: &Console, change: &Passphrase) -> Done {
@@ -33,7 +39,9 @@ pub fn passphrase(app: &App, console: &Console, change: &Passphrase) -> Done {
             app.change_passphrase(&old, &new()?)?;
         }
     }
-    console.done()
+    console.done(
+        "The passphrase is changed. The recovery key is the same, and older backups keep the old passphrase.",
+    )
 }
 
 pub fn settings(app: &App, console: &Console, change: Settings) -> Done {
@@ -45,7 +53,7 @@ pub fn settings(app: &App, console: &Console, change: Settings) -> Done {
     }
     let (settings, backups) = (app.settings()?, app.backups()?);
     let lines = [
-        format!("Name on reports: {}", settings.name),
+        format!("Name on reports: {}", if settings.name.is_empty() { "none" } else { &settings.name }),
         format!("Daily backups: {}", backups.folder.as_deref().unwrap_or("off")),
         format!("Last backup: {}", backups.last.map_or("never".into(), |time| format!("{time:.0}"))),
     ];
@@ -57,15 +65,15 @@ pub fn check(app: &App, console: &Console) -> Done {
     let checked = console.watch("Checking", |job| app.check(job))?;
     let line = |it: &umc_core::view::Checked| match &it.problem {
         Some(problem) => format!("{}: {problem}", it.session),
-        None => format!("{}: sound, {} entries", it.session, it.entries),
+        None => format!("{}: sound, {}", it.session, count(it.entries as usize, "entry")),
     };
-    console.show(&checked, |checked| checked.iter().map(line).collect::<Vec<_>>())?;
+    console.list(&checked, line, "There is no vault to check yet.")?;
     Ok(checked.iter().all(|it| it.problem.is_none()))
 }
 
 pub fn backup(app: &App, console: &Console, file: &Path) -> Done {
     console.watch("Backing up", |job| app.back_up(file, job))?;
-    console.done()
+    console.wrote(file)
 }
 
 pub fn restore(app: &App, console: &Console, file: &Path, recovery_key_file: Option<PathBuf>) -> Done {
@@ -77,11 +85,9 @@ pub fn restore(app: &App, console: &Console, file: &Path, recovery_key_file: Opt
         _ => console.passphrase()?,
     };
     if app.status().phase == Phase::Locked {
-        app.unlock(Some(Key::new(&passphrase, None)))?;
+        app.unlock(Some(Key::new(&passphrase, None)))?.iter().for_each(|repair| tell(repair));
     }
     let key = Key::new(&passphrase, recovery_key.as_ref());
     let restored = console.watch("Restoring", |job| app.restore(file, key, console, job))?;
-    console.show(restored, |all| {
-        all.iter().map(|it| format!("{}: {}", it.session, it.outcome)).collect::<Vec<_>>()
-    })
+    console.list(&restored, |it| format!("{}: {}", it.session, it.outcome), "The backup holds no engagement.")
 }

@@ -31,7 +31,8 @@ fn run(command: Command, console: &Console) -> Done {
         Command::Init => home::init(&app, console),
         Command::Passphrase(change) => home::passphrase(&app, console, &change),
         Command::Keyring { state } => {
-            unlocked()?.set_keyring(state.is_on(), console).and_then(|()| console.done())
+            unlocked()?.set_keyring(state.is_on(), console)?;
+            console.done(if state.is_on() { "The keyring is in use." } else { "The keyring isn't in use." })
         }
         Command::Settings(settings) => home::settings(unlocked()?, console, settings),
         Command::Check => home::check(unlocked()?, console),
@@ -52,7 +53,9 @@ fn run(command: Command, console: &Console) -> Done {
         Command::Diff { id, from, to } => memory::diff(unlocked()?, console, &id, from, to),
         Command::Log { id, limit } => record::log(unlocked()?, console, &id, limit),
         Command::Export(export) => record::export(unlocked()?, console, export),
-        Command::Receipt { id, out } => unlocked()?.save_receipt(&id, &out).and_then(|()| console.done()),
+        Command::Receipt { id, out } => {
+            unlocked()?.save_receipt(&id, &out).and_then(|()| console.wrote(&out))
+        }
         Command::Verify(verify) => record::verify(console, verify),
         Command::Model(command) => model::run(unlocked()?, console, command),
         Command::Completions { shell } => {
@@ -63,6 +66,15 @@ fn run(command: Command, console: &Console) -> Done {
     }
 }
 
+/// Like clap's own exit, but an argument that it quotes can't steer the terminal.
+fn usage(error: &clap::Error) -> ! {
+    if !error.use_stderr() {
+        error.exit();
+    }
+    console::tell(error.to_string().trim_end());
+    std::process::exit(error.exit_code())
+}
+
 fn main() -> ExitCode {
     let outcome = umc_worker::forbid_core_dumps().map_err(Error::from).and_then(|()| {
         match Role::of_this_process() {
@@ -70,7 +82,7 @@ fn main() -> ExitCode {
             Some(Role::Embed) => umc_engine::serve_embed()?,
             Some(Role::Documents) => umc_documents::serve()?,
             None => {
-                let Cli { options, command } = Cli::parse();
+                let Cli { options, command } = Cli::try_parse().unwrap_or_else(|error| usage(&error));
                 return run(command, &Console::new(options));
             }
         }

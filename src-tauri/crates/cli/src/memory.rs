@@ -1,14 +1,18 @@
 //! `umc note`, `preference`, `doc`, `recall` and `diff`.
 
+use std::io;
 use std::path::Path;
 
 use serde_json::json;
 use umc_core::view::{self, Added, DocumentRow, EntryNo, Imported, Input, NoteInput, NoteQuery, Op, Scope};
-use umc_core::{App, Error, Result};
+use umc_core::{App, Error, Result, count};
 
 use crate::Done;
 use crate::args::{Doc, Note, Preference, Recall};
 use crate::console::{Console, read_text, tell};
+
+/// For one `recall`, which holds every answer until all are logged.
+const MAX_TOPICS: usize = 20_000;
 
 /// TEXT itself, or standard input for `-`.
 fn text_of(argument: String) -> Result<String> {
@@ -26,17 +30,20 @@ fn erased(console: &Console, entries: Vec<EntryNo>) -> Done {
 
 fn list(console: &Console, notes: Vec<view::Note>) -> Done {
     let sort = |note: &view::Note| if note.anchor { "anchor".into() } else { note.scope.to_string() };
-    console.show(notes, |notes| {
-        notes.iter().map(|it| format!("{}\t{}\t{}", it.id, sort(it), it.text)).collect::<Vec<_>>()
-    })
+    console.list(&notes, |it| format!("{}\t{}\t{}", it.id, sort(it), it.text), "Nothing is in memory.")
 }
 
 fn import_lines(report: &Imported, dry_run: bool) -> Vec<String> {
     let first = report.first.iter().filter(|_| dry_run).map(|it| format!("Row {}: {}", it.row, it.text));
     let refused = report.refused.iter().map(|it| format!("Row {} is refused. {}", it.row, it.why));
     let (verb, Imported { saved, known, .. }) = (if dry_run { "Would store" } else { "Stored" }, report);
-    let total = format!("{verb} {saved}; already in memory: {known}; refused: {}.", report.refused.len());
-    first.chain(refused).chain([total]).collect()
+    let mut total = format!("{verb} {}", count(*saved as usize, "note"));
+    for (rows, fate) in [(*known as usize, "already in memory"), (report.refused.len(), "refused")] {
+        if rows > 0 {
+            total += &format!("; {} {fate}", count(rows, "row"));
+        }
+    }
+    first.chain(refused).chain([total + "."]).collect()
 }
 
 pub fn note(app: &App, console: &Console, command: Note) -> Done {
@@ -55,7 +62,8 @@ pub fn note(app: &App, console: &Console, command: Note) -> Done {
             list(console, app.notes(&id, &NoteQuery::default())?.into_iter().rev().collect())
         }
         Note::Forget { id, n, misfiled } => {
-            app.forget(&id, n, misfiled, console).and_then(|()| console.done())
+            app.forget(&id, n, misfiled, console)?;
+            console.done(&format!("Forgot entry {n}. It stays in the record."))
         }
         Note::Erase { id, n } => erased(console, app.erase(&id, n, console)?),
     }
@@ -65,7 +73,7 @@ pub fn preference(app: &App, console: &Console, command: Preference) -> Done {
     match command {
         Preference::Add { text } => stored(console, app.add_preference(&text_of(text)?, console)?),
         Preference::List => list(console, app.preferences()?),
-        Preference::Remove { n } => app.remove_preference(n, console).and_then(|()| console.done()),
+        Preference::Remove { n } => app.remove_preference(n, console).and_then(|()| erased(console, vec![n])),
     }
 }
 
@@ -85,8 +93,9 @@ pub fn document(app: &App, console: &Console, command: Doc) -> Done {
             Ok(added.iter().all(|it| it.id.is_some()))
         }
         Doc::List { id } => {
-            let line = |it: &DocumentRow| format!("{}\t{}\t{} pp.", it.id, it.name, it.pages);
-            console.show(app.documents(&id)?, |rows| rows.iter().map(line).collect::<Vec<_>>())
+            let line =
+                |it: &DocumentRow| format!("{}\t{}\t{}", it.id, it.name, count(it.pages as usize, "page"));
+            console.list(&app.documents(&id)?, line, "There are no documents.")
         }
         Doc::Text { id, name } => {
             let pages = app.document_pages(&id, named(&id, &name)?)?;
@@ -100,10 +109,18 @@ pub fn document(app: &App, console: &Console, command: Doc) -> Done {
 pub fn recall(app: &App, console: &Console, recall: Recall) -> Done {
     let topics: Vec<String> = match (recall.topics, recall.topic) {
         (Some(file), _) => {
-            read_text(&file)?.lines().map(str::trim).filter(|it| !it.is_empty()).map(Into::into).collect()
+            let text = read_text(&file)?;
+            let lines = text.split(['\n', '\r']).map(str::trim).filter(|it| !it.is_empty());
+            lines.take(MAX_TOPICS + 1).map(Into::into).collect()
         }
-        (None, topic) => vec![text_of(topic.unwrap_or_default())?],
+        (None, topic) => vec![text_of(topic.unwrap_or_default())?.trim().to_owned()],
     };
+    if topics.len() > MAX_TOPICS {
+        return Err(io::Error::other(format!("the file has more than {MAX_TOPICS} topics; split it")).into());
+    }
+    if topics.iter().all(String::is_empty) {
+        return Err(Error::Empty("topic"));
+    }
     let answers = console.watch("Indexing", |job| app.recall(&recall.id, &topics, recall.limit, job))?;
     answers.iter().find_map(|(results, _)| results.keywords_only.as_deref()).map(tell);
     answers.into_iter().try_fold(true, |_, (results, block)| console.show(results, |_| [block]))

@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use umc_core::App;
 use umc_core::view::{Code, Expect, ExportPreview, Exported, Filter, LogQuery, LogRow, Verified, Withheld};
+use umc_core::{App, count};
 
 use crate::Done;
 use crate::args::{Export, Extra, Verify};
@@ -30,7 +30,11 @@ fn preview_lines(preview: &ExportPreview) -> Vec<String> {
     let disclosed = preview.disclosed.iter().map(|(kind, count)| format!("Disclosed, {kind}: {count}"));
     let withheld = preview.withheld.iter().map(|(row, why)| format!("Withheld, entry {}: {why}", row.number));
     let named = preview.other_client.iter().map(|row| format!("Entry {} names another client.", row.number));
-    disclosed.chain(withheld).chain(named).collect()
+    let rest = format!(
+        "Erased: {}. Outside the dates and kinds asked for: {}.",
+        preview.erased, preview.outside_filter
+    );
+    disclosed.chain(withheld).chain([rest]).chain(named).collect()
 }
 
 fn written(bundle: &Exported) -> String {
@@ -60,7 +64,7 @@ pub fn export(app: &App, console: &Console, export: Export) -> Done {
     let bundle =
         console.watch("Exporting", |job| app.export(&id, &filter, passphrase, &export.out, console, job))?;
     bundle.other_client.iter().for_each(|entry| tell(&format!("Entry {entry} names another client.")));
-    console.show(bundle, |bundle| [written(bundle)])
+    console.show(bundle, |bundle| [written(bundle), format!("It covers {}.", filter.describe())])
 }
 
 pub fn verify(console: &Console, verify: Verify) -> Done {
@@ -88,10 +92,16 @@ fn findings(verified: &Verified) -> Vec<String> {
     );
     if !verified.filter.is_empty() {
         lines.push(format!("It covers {}.", verified.filter));
+        let (all, rest) =
+            (count(*entries as usize, "entry"), entries.saturating_sub(disclosed + withheld + erased));
         lines.push(format!(
-            "Entries: {entries}; disclosed: {disclosed}; withheld: {withheld}; erased: {erased}."
+            "Of {all}: {disclosed} disclosed, {withheld} withheld, {erased} erased, {rest} outside what it covers."
         ));
     }
-    lines.extend(verified.extends.map(|size| format!("It extends the earlier record of {size} entries.")));
+    lines.extend(
+        verified
+            .extends
+            .map(|size| format!("It extends the earlier record of {}.", count(size as usize, "entry"))),
+    );
     lines
 }

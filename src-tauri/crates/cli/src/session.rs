@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use umc_core::view::{Change, NewSession, SessionRow};
+use umc_core::view::{Change, Deadline, NewSession, SessionRow};
 use umc_core::{App, Result};
 
 use crate::Done;
@@ -40,6 +40,7 @@ fn set(app: &App, console: &Console, set: SessionSet) -> Result<()> {
 }
 
 pub fn run(app: &App, console: &Console, command: Session) -> Done {
+    let done = |result: Result<()>, words| result.and_then(|()| console.done(words));
     match command {
         Session::New { id, client, title, keep_transcripts, allow_sensitive, retain_until } => {
             let (title, id) = (title.unwrap_or_else(|| id.clone()), Some(id));
@@ -51,39 +52,36 @@ pub fn run(app: &App, console: &Console, command: Session) -> Done {
                 allow_sensitive,
                 retain_until,
             })?;
-            app.carry_over(&id, console)?;
-            return console.show(json!({ "id": id }), |_| []);
+            console.show(json!({ "id": id }), |_| [format!("Opened {id}.")])?;
+            app.carry_over(&id, console).map(|_| true)
         }
         Session::List => {
-            return console.show(app.sessions()?, |rows| rows.iter().map(line).collect::<Vec<_>>());
+            console.list(&app.sessions()?, line, "There is no engagement yet. `umc session new` opens one.")
         }
         Session::Destroy { id } => {
             let text = app.destroy(&id, console)?.map(|certificate| certificate.text);
-            return console
-                .show(json!({ "certificate": text }), |_| text.as_deref().map(|it| it.trim_end().into()));
+            let words = text.as_deref().unwrap_or("Destroyed, without a certificate.").trim_end();
+            console.show(json!({ "certificate": text }), |_| [words.to_owned()])
         }
         Session::Certificates => {
-            return console
-                .show(app.certificates()?, |all| all.iter().map(|it| it.text.clone()).collect::<Vec<_>>());
+            console.list(&app.certificates()?, |it| it.text.clone(), "No engagement has been destroyed.")
         }
-        Session::Set(changes) => set(app, console, changes)?,
-        Session::Hold(target) => hold(app, console, target, true)?,
-        Session::Release(target) => hold(app, console, target, false)?,
-        Session::Close { id } => app.change_session(&id, Change::Closed, console)?,
-        Session::Reopen { id } => app.change_session(&id, Change::Reopened, console)?,
-        Session::Accept { id } => app.accept_record(&id, console)?,
+        Session::Set(changes) => done(set(app, console, changes), "The names and rules are as you set them."),
+        Session::Hold(target) => done(hold(app, console, target, true), "The legal hold is in place."),
+        Session::Release(target) => done(hold(app, console, target, false), "The legal hold is released."),
+        Session::Close { id } => done(
+            app.change_session(&id, Change::Closed, console),
+            "Closed. Project memory is archived until you reopen it.",
+        ),
+        Session::Reopen { id } => done(app.change_session(&id, Change::Reopened, console), "Reopened."),
+        Session::Accept { id } => done(app.accept_record(&id, console), "This copy is now the record."),
     }
-    console.done()
 }
 
 pub fn agenda(app: &App, console: &Console, out: Option<PathBuf>, with_names: bool) -> Done {
     if let Some(path) = out {
-        return app.export_agenda(&path, with_names, console).and_then(|()| console.done());
+        return app.export_agenda(&path, with_names, console).and_then(|()| console.wrote(&path));
     }
-    console.show(app.agenda()?, |deadlines| {
-        deadlines
-            .iter()
-            .map(|it| format!("{}\t{}\t{}", it.date, it.session.profile.client, it.text))
-            .collect::<Vec<_>>()
-    })
+    let line = |it: &Deadline| format!("{}\t{}\t{}", it.date, it.session.profile.client, it.text);
+    console.list(&app.agenda()?, line, "There are no deadlines.")
 }

@@ -113,7 +113,7 @@ impl Home {
         let opened = Draft::new(actor, Content::Session(Change::Opened { profile }));
         store::finish_staged(self.folder(), db, &[opened], consent)?;
         self.commit(lock, keys)?;
-        Store::open(self, &*self.keys()?, &slot)
+        Store::open(self, &*self.keys()?, &slot).map_err(|error| Error::Unopened(error.into()))
     }
 
     /// Opens a session by its id, in any case.

@@ -1,1 +1,21 @@
-//! Tests of the cli crate.
+//! The real `umc` program, used as a user would, and then starved, killed and searched.
+//! The tests need Linux: they use strace, script, faketime, prlimit, setpriv, taskset and unshare.
+#![cfg(target_os = "linux")]
+#![allow(clippy::unwrap_used)]
+
+mod chat;
+mod crashes;
+mod damage;
+mod format_1;
+mod leaks;
+mod limits;
+mod memory;
+mod models;
+#[path = "../../../vault/tests/vault/process.rs"]
+mod process;
+#[allow(dead_code)]
+#[path = "../../../vault/tests/vault/reader.rs"]
+mod reader;
+mod record;
+mod support;
+mod talk;

@@ -6,6 +6,10 @@ mod concurrency;
 mod damage;
 mod erasure;
 mod keys;
+#[cfg(target_os = "linux")]
+mod memory;
+#[cfg(target_os = "linux")]
+mod process;
 mod reader;
 mod store;
 mod support;

@@ -55,7 +55,7 @@ pub fn root_by_passphrase(keys: &Value, passphrase: &str) -> Vec<u8> {
     unwrap(&key, "root", &wrap["root"])
 }
 
-fn key(keys: &Value, recovery: &RecoveryKey, label: &str) -> Vec<u8> {
+pub fn key(keys: &Value, recovery: &RecoveryKey, label: &str) -> Vec<u8> {
     unwrap(&root_by_recovery_key(keys, recovery), label, &keys["wrapped"][label])
 }
 

@@ -1,0 +1,255 @@
+//! Every kind of write, cut short. strace lists the system calls with which a command changes files, and each
+//! round then kills the command at one of them, or fails it there for lack of room.
+//! `UMC_CRASH_ROUNDS` and `UMC_CRASH_SEED` set the rounds of each of the two tests, and their choice of calls.
+
+use std::collections::HashMap;
+use std::fs;
+use std::sync::LazyLock;
+
+use umc_vault::{Backup, Home, LogFilter, MemoryFilter, Secret};
+
+use crate::support::*;
+
+const CALLS: &str =
+    "write,pwrite64,ftruncate,fsync,fdatasync,?rename,?renameat,renameat2,linkat,?unlink,unlinkat";
+const NEW_PASSPHRASE: &str = "nine herons at dusk";
+const WRITES: [&str; 12] = [
+    "init --home fresh",
+    "session new cedar --client Cedar",
+    "note add alder-lease 'The rent is 990.' --replaces 2",
+    "note import alder-lease notes.csv",
+    "doc add alder-lease memo.txt",
+    "note erase alder-lease 2",
+    "session destroy alder-lease",
+    "passphrase --new-passphrase-file new",
+    "backup out/backup",
+    "restore older --home fresh",
+    "restore newer",
+    "export alder-lease --out out/bundle.zip",
+];
+
+/// One system call that changes a file, or the one that prints the result.
+struct Call {
+    name: String,
+    /// Which call of that name it is, from 1.
+    count: u32,
+    line: String,
+}
+
+/// A command, as it goes when nothing is in its way.
+struct Write {
+    arguments: &'static str,
+    calls: Vec<Call>,
+    after: Vec<String>,
+}
+
+/// The files that each round starts from, what they hold, and the writes.
+struct Plan {
+    files: Vec<(std::path::PathBuf, Vec<u8>)>,
+    before: Vec<String>,
+    writes: Vec<Write>,
+}
+
+static PLAN: LazyLock<Plan> = LazyLock::new(|| {
+    let desk = Desk::new();
+    desk.write("new", NEW_PASSPHRASE);
+    desk.write("memo.txt", "The boiler was serviced in May. ".repeat(500));
+    desk.write(
+        "notes.csv",
+        (0..60).fold("fact\n".to_owned(), |rows, it| format!("{rows}Unit {it} is let.\n")),
+    );
+    desk.ok("note add alder-lease 'The rent is 950.' --anchor --yes");
+    desk.ok("backup older");
+    let later = desk.copy();
+    later.ok("note add birch-audit 'The audit starts in May.' --yes");
+    later.ok("session new elm --client Elm");
+    later.ok(&format!("backup {:?}", desk.path("newer")));
+    let files = read_folder(&desk.path(""));
+    let rehearse = |arguments| {
+        let desk = start(&files);
+        traced(&desk, arguments, "").status(0);
+        let (trace, mut counts) = (fs::read_to_string(desk.path("trace")).unwrap(), HashMap::new());
+        let calls = trace.lines().filter_map(|line| {
+            let name = line.split_once('(')?.0;
+            let count = *counts.entry(name).and_modify(|it| *it += 1).or_insert(1);
+            let is_talk = line.contains("<pipe:") && !line.starts_with("write(1<");
+            (!is_talk).then(|| Call { name: name.into(), count, line: line.into() })
+        });
+        Write { arguments, calls: calls.collect(), after: holdings(&desk) }
+    };
+    Plan { before: holdings(&desk), writes: WRITES.map(rehearse).into(), files }
+});
+
+fn start(files: &[(std::path::PathBuf, Vec<u8>)]) -> Desk {
+    let desk = Desk::empty();
+    write_folder(&desk.path(""), files);
+    fs::create_dir(desk.path("out")).unwrap();
+    desk
+}
+
+fn traced(desk: &Desk, arguments: &str, options: &str) -> Run {
+    desk.shell(
+        &format!("exec strace -o trace -y -s0 -e trace={CALLS} {options} \"$UMC\" --yes {arguments}"),
+        "",
+    )
+}
+
+/// All that the user has, in lines that don't depend on times or random names. `umc check` must pass first,
+/// and no file may be left over.
+fn holdings(desk: &Desk) -> Vec<String> {
+    let mut lines = Vec::new();
+    let name = if Home::exists(&desk.path("fresh")) { "fresh" } else { "home" };
+    let mut check = desk.run(&format!("check --home {name}"));
+    let is_changed = check.err.contains("passphrase is wrong");
+    if is_changed {
+        check = desk.run("check --passphrase-file new");
+    }
+    assert!(!check.status(0).err.contains("rebuilt"));
+    let passphrase = if is_changed { NEW_PASSPHRASE } else { PASSPHRASE };
+    lines.push(format!("{name} opens with {passphrase}"));
+
+    let home = Home::unlock(&desk.path(name), passphrase).unwrap();
+    let mut exports = 0;
+    for listing in home.sessions().unwrap() {
+        let store = home.open(&listing.profile.id).unwrap();
+        assert!(!store.erase_is_unfinished().unwrap());
+        let log =
+            store.log(&LogFilter { kinds: &[], from: None, to: None, before: None, limit: 1000 }).unwrap();
+        // An export is logged before its file appears, so that none exists that the log doesn't know of.
+        let (exported, rest): (Vec<_>, _) =
+            log.iter().partition(|it| it.header.kind == umc_record::Kind::Export);
+        exports += exported.len();
+        lines
+            .extend(rest.iter().map(|it| format!("{} {} {}", listing.profile.id, it.header.kind, it.text())));
+        lines.extend(store.memory(&MemoryFilter::default()).unwrap().iter().map(|it| it.text().to_owned()));
+    }
+    if name == "home" {
+        let has_certificate = home.setting::<serde_json::Value>("certificates").unwrap().is_some();
+        assert!(has_certificate || home.open("alder-lease").is_ok(), "destroyed without a certificate");
+    }
+    drop(home);
+    let kept = ["keys", "keys.copy", "catalogue.db", "lock", "vaults"];
+    for path in walk(&desk.path(name)) {
+        assert!(kept.iter().any(|it| path.ends_with(it)) || path.extension().unwrap() == "db", "{path:?}");
+    }
+    lines.push(format!("{} vaults", walk(&desk.path(name).join("vaults")).len()));
+
+    for path in walk(&desk.path("out")) {
+        if path.ends_with("backup") {
+            Backup::open(&path, Secret::Passphrase(PASSPHRASE)).unwrap();
+        } else {
+            assert!(path.ends_with("bundle.zip") && exports == 1, "{path:?}");
+            desk.ok("verify out/bundle.zip");
+        }
+        lines.push(format!("{:?}", path.file_name()));
+    }
+    assert_eq!(walk(&desk.path("tmp")), [""; 0].map(std::path::PathBuf::from));
+    lines
+}
+
+/// Runs the rounds, and gives `judge` each run and whether its change is there.
+fn rounds(fault: impl Fn(&Call) -> Option<String>, judge: impl Fn(&Run, bool) -> bool) {
+    let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
+    let mut random = fastrand::Rng::with_seed(number("UMC_CRASH_SEED", 1));
+    let (total, mut done) = (number("UMC_CRASH_ROUNDS", WRITES.len() as u64), 0);
+    for write in PLAN.writes.iter().cycle().take(total as usize) {
+        // By name first, since the few renames and flushes matter as much as the many writes.
+        let mut calls: Vec<_> = write.calls.iter().filter(|call| fault(call).is_some()).collect();
+        calls.sort_by_key(|call| &call.name);
+        let same_name: Vec<_> = calls.chunk_by(|a, b| a.name == b.name).collect();
+        let named = *random.choice(&same_name).unwrap();
+        let call = random.choice(named).unwrap();
+        let (desk, fault) = (start(&PLAN.files), fault(call).unwrap());
+        let run = traced(&desk, write.arguments, &format!("-e inject={}:{fault}", call.name));
+        println!("{}: {fault} at {}", write.arguments, call.line);
+
+        let now = holdings(&desk);
+        let is_done = now == write.after;
+        assert!(is_done || now == PLAN.before, "half done: {now:#?}");
+        assert!(judge(&run, is_done), "done: {is_done}, {run:#?}");
+        if !is_done && write.arguments.contains("fresh") {
+            desk.ok(write.arguments);
+        }
+        done += u64::from(is_done);
+    }
+    println!("{total} rounds: the change was whole in {done}, and absent in the others");
+}
+
+#[test]
+fn killed_command_leaves_its_change_whole_or_absent() {
+    rounds(
+        |call| Some(format!("signal=KILL:when={}", call.count)),
+        // `init` prints the recovery key before it writes.
+        |run, is_done| match run.line.contains(" init ") {
+            true => !is_done || run.out.contains("AGE-SECRET-KEY"),
+            false => run.status.is_none() && (is_done || run.out.is_empty()),
+        },
+    );
+}
+
+#[test]
+fn command_that_runs_out_of_room_says_so_and_leaves_its_change_whole_or_absent() {
+    rounds(
+        |call| match call.name.as_str() {
+            "pwrite64" => Some(format!("error=ENOSPC:when={}+", call.count)),
+            // Only once, or the message couldn't be printed.
+            "write" if !call.line.contains("<pipe:") => Some(format!("error=ENOSPC:when={}", call.count)),
+            _ => None,
+        },
+        |run, is_done| match run.status {
+            Some(0) => is_done,
+            // A change that was made is never reported as if it weren't.
+            Some(1) => {
+                let admits = run.out.contains("Opened") || run.err.contains(", but ");
+                run.err.contains("full") && admits == is_done
+            }
+            _ => false,
+        },
+    );
+}
+
+/// After a power cut a disk holds only what was flushed.
+#[test]
+fn files_are_flushed_before_they_are_named_and_all_of_it_before_the_result_is_printed() {
+    for Write { arguments, calls, .. } in &PLAN.writes {
+        // The catalogue's rows are rebuilt at the next open, and a backup's scratch copies are never named.
+        let is_needed = |file: &str| {
+            let is_scratch = file.ends_with(".new") && arguments.starts_with("backup");
+            !file.ends_with("-shm") && !file.contains("catalogue.db") && !is_scratch
+        };
+        let (mut unflushed, mut flushes) = (Vec::<&str>::new(), 0);
+        for Call { name, line, .. } in calls {
+            let file = line.split(['<', '>']).nth(1).unwrap_or_default();
+            let paths: Vec<_> = line.split('"').skip(1).step_by(2).collect();
+            match name.as_str() {
+                "write" if file.starts_with("pipe:") && flushes > 0 => break,
+                "write" | "pwrite64" if !file.starts_with("pipe:") && is_needed(file) => unflushed.push(file),
+                "fsync" | "fdatasync" => {
+                    unflushed.retain(|it| *it != file);
+                    flushes += 1;
+                }
+                "unlink" | "unlinkat" => unflushed.retain(|it| *it != paths[0]),
+                "rename" | "renameat" | "renameat2" | "linkat" if line.ends_with("= 0") => {
+                    assert!(unflushed.is_empty(), "{arguments}: {unflushed:?} not flushed before {line}");
+                    if !paths[1].ends_with(".tmp") {
+                        unflushed.push(paths[1].rsplit_once('/').unwrap().0);
+                    }
+                }
+                _ => {}
+            }
+        }
+        assert!(flushes > 0 && unflushed.is_empty(), "{arguments}: {unflushed:?} not flushed at the end");
+    }
+}
+
+#[test]
+fn next_write_to_a_folder_deletes_what_a_killed_one_left_under_a_temporary_name() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("out")).unwrap();
+    desk.write("out/receipt", "An older one.");
+    let arguments = "receipt alder-lease --out out/receipt";
+    assert_eq!(traced(&desk, arguments, "-e inject=?rename,?renameat,renameat2:signal=KILL").status, None);
+    assert_eq!(walk(&desk.path("out")).len(), 2);
+    desk.ok(arguments);
+    assert_eq!(walk(&desk.path("out")), [desk.path("out/receipt")]);
+}

@@ -1,0 +1,120 @@
+//! With the real embedder and the real built-in engine.
+
+use std::fs;
+
+use crate::process::found_in;
+use crate::support::*;
+use crate::talk::Talk;
+
+/// What a search by meaning must see past.
+fn ordinary_notes() -> String {
+    let who = ["Ines", "Tomas", "Priya", "Walter", "Mei", "Oskar", "Farah", "Dylan", "Greta", "Kofi"];
+    let what = [
+        "signs off invoices above the agreed cap",
+        "wants drafts as tracked changes",
+        "keeps the minutes of board meetings",
+        "handles the warehouse insurance renewal",
+        "asked for a summary of the lease terms",
+        "prefers calls in the early morning",
+        "manages payroll at the northern branch",
+        "is reviewing supplier contracts this quarter",
+        "holds the keys to the archive room",
+        "books trains and hotels for site visits",
+        "approves press statements before release",
+        "maintains the shareholder register",
+        "negotiates with the landlord about repairs",
+        "prepares the quarterly tax return",
+        "runs the office move in autumn",
+        "tracks overdue customer payments",
+        "owns the trademark filings abroad",
+        "arranges laptops for new staff",
+        "chairs the pension committee",
+        "checks translations of product manuals",
+    ];
+    what.iter().flat_map(|what| who.map(|who| format!("{who} {what}.\n"))).collect()
+}
+
+#[test]
+fn note_is_found_among_200_by_a_question_that_shares_no_word_with_it() {
+    let mut desk = Desk::new();
+    desk.with_models = true;
+    let (notes, note) = (ordinary_notes(), "Henrik never eats meat or fish.");
+    let (first, rest) = notes.split_at(notes.find("Ines approves").unwrap());
+    desk.write("notes.csv", format!("fact\n{first}{note}\n{rest}"));
+    assert_eq!(desk.json("note import alder-lease notes.csv --yes")["saved"], 201);
+    let found = desk.json("recall alder-lease 'Who needs a vegetarian menu?' --limit 3");
+    assert!(found["keywords_only"].is_null());
+    assert_eq!(found["hits"][0]["text"], note);
+}
+
+#[test]
+fn clause_is_found_with_its_page_and_a_removed_document_leaves_nothing() {
+    let mut desk = Desk::new();
+    desk.with_models = true;
+    desk.ok(&format!("doc add alder-lease '{}' --yes", document("long-contract.pdf")));
+    let hit = &desk.json("recall alder-lease 'Who pays if a flood ruins our inventory?'")["hits"][0];
+    assert!(hit["page"] == 73 && hit["document"] == "long-contract.pdf", "{hit}");
+
+    let vault = desk.vault("alder-lease");
+    let traces = || {
+        let count = |table| format!("(SELECT count(*) FROM {table})");
+        let sum = ["passages", "words", "vectors", "document_pages", "document_files"].map(count).join(" + ");
+        let rows: u32 = vault.connect().query_row(&format!("SELECT {sum}"), [], |row| row.get(0)).unwrap();
+        let pages = String::from_utf8_lossy(&vault.decrypted()).to_lowercase();
+        [rows > 0, pages.contains("ingress"), pages.contains("long-contract")]
+    };
+    assert_eq!(traces(), [true; 3]);
+    desk.ok("doc remove alder-lease long-contract.pdf --yes");
+    assert_eq!(traces(), [false; 3]);
+}
+
+#[test]
+fn default_run_opens_no_internet_socket() {
+    let mut desk = Desk::empty();
+    desk.with_models = true;
+    desk.write(
+        "run.sh",
+        "set -e; \"$UMC\" init; \"$UMC\" session new lease --client 'Alder Mills'
+         \"$UMC\" note add lease 'The rent is 950.' --anchor --yes
+         echo 'Say hello.' | \"$UMC\" chat lease --json >turn
+         \"$UMC\" recall lease rent; \"$UMC\" export lease --out a.zip --yes",
+    );
+    desk.shell("strace -f --seccomp-bpf -o trace -e trace=socket,execve sh run.sh", "").status(0);
+    let [turn, trace] = ["turn", "trace"].map(|name| fs::read_to_string(desk.path(name)).unwrap());
+    assert_ne!(serde_json::from_str::<serde_json::Value>(&turn).unwrap()["reply"].as_str().unwrap(), "");
+    assert!(trace.contains("--worker=chat") && trace.contains("--worker=embed"));
+    assert!(!trace.contains("AF_INET"), "{trace}");
+}
+
+#[test]
+fn workers_forget_what_was_off_the_record_and_are_replaced_when_they_die() {
+    let mut desk = Desk::new();
+    desk.with_models = true;
+    desk.write("broken.gguf", "This is no model.");
+    desk.piped("chat alder-lease --model broken.gguf", "Hello\n").status(1).says("GGUF format");
+    // With a document, each message is also a search.
+    desk.write("memo.txt", "The boiler was serviced in May.");
+    desk.ok("doc add alder-lease memo.txt --yes");
+
+    let mut talk = Talk::piped(&desk, &format!("chat alder-lease --json --model {CHAT_MODEL}"));
+    let remembers =
+        |talk: &Talk, role| talk.workers(role).into_iter().any(|pid| found_in(pid, &["quokkaberry"])[0]);
+    talk.say("/off", "Off the record");
+    talk.say("Is quokkaberry a fruit? Say yes or no.", "}\n");
+    assert!(remembers(&talk, "chat") && talk.workers("embed").len() == 1);
+    talk.say("/on", "Back on the record");
+    assert!(!remembers(&talk, "chat") && !remembers(&talk, "embed"));
+    assert!(!talk.say("Say hello.", "}\n").contains("\"error\""));
+    assert!(!remembers(&talk, "chat") && !remembers(&talk, "embed"));
+
+    let [worker] = talk.workers("chat")[..] else { panic!("there should be one chat worker") };
+    desk.shell(&format!("kill -9 {worker}"), "").status(0);
+    let failed = talk.say("Say hello.", "}\n");
+    assert!(failed.contains("stopped"), "{failed}");
+    assert!(!talk.say("Say hello.", "}\n").contains("\"error\""));
+    assert_eq!(talk.end(), Some(1));
+    for (path, bytes) in read_folder(&desk.path("home")) {
+        let search = aho_corasick::AhoCorasick::new(["quokkaberry", "Alder Mills", "boiler"]).unwrap();
+        assert!(!search.is_match(&bytes), "{path:?}");
+    }
+}
