@@ -104,7 +104,11 @@ export type Changed = { was: string, now: string, redline: Array<Piece>, };
 /**
  * One session's conversation. It lives in RAM only.
  */
-export type Chat = { turns: Array<Exchange>, draft: string, off_record: boolean, };
+export type Chat = { turns: Array<Exchange>, draft: string,
+/**
+ * What was being typed in a sheet, in the page's own form.
+ */
+sheet: string | null, off_record: boolean, };
 
 /**
  * What a check found in one vault.

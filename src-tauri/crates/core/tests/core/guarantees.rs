@@ -308,6 +308,7 @@ impl Run {
 }
 
 fn hold_under_random_work(seed: u64) {
+    println!("seed {seed}");
     let (world, rng) = (World::new(), Rng::with_seed(seed));
     world.open(SESSIONS[2].0, SESSIONS[2].1);
     let mut run =
@@ -327,5 +328,5 @@ fn hold_under_random_work(seed: u64) {
 #[test]
 fn consent_isolation_history_and_off_the_record_hold_under_random_work() {
     let seeds = std::env::var("UMC_SEEDS").map_or(2, |seeds| seeds.parse().unwrap());
-    (1..=seeds).inspect(|seed| println!("seed {seed}")).for_each(hold_under_random_work);
+    (1..=seeds).for_each(hold_under_random_work);
 }
