@@ -53,7 +53,8 @@ impl App {
     pub fn back_up(&self, path: &Path, job: &Job) -> Result<()> {
         let started = Timestamp::now();
         let left_out = self.home()?.backup(path, job).map_err(|error| Error::from(error).at(path))?.left_out;
-        self.update_stored(BACKUPS, |it: &mut Backups| (it.last, it.problem) = (Some(started), None))?;
+        // The backup is whole, and a full disk here costs only a reminder too many.
+        let _ = self.update_stored(BACKUPS, |it: &mut Backups| (it.last, it.problem) = (Some(started), None));
         if left_out.is_empty() { Ok(()) } else { Err(Error::PartialBackup(left_out.join(", "))) }
     }
 
