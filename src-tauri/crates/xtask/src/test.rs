@@ -26,7 +26,14 @@ const STEPS: [Step; 8] = [
 ];
 
 /// Tests that call programs which set-up installs only on Linux.
-const NEED_LINUX_TOOLS: [&str; 4] = ["outside_tools::", "page::", "report::", "servers::"];
+const NEED_LINUX_TOOLS: [&str; 6] = [
+    "outside_tools::",
+    "page::",
+    "report::",
+    "servers::",
+    "encrypted_bundle_opens_with_its_passphrase_alone",
+    "text_is_in_the_bundle_exactly_when_the_preview_says_so",
+];
 
 /// Runs the steps named, or all.
 pub fn run(project: &Project, wanted: &[&str]) -> Result<()> {
@@ -108,11 +115,7 @@ fn rust(project: &Project) -> Result<()> {
 
 fn end_to_end(project: &Project) -> Result<()> {
     let shell = &project.shell;
-    // Both builds are written to one path, so the first is moved aside.
-    let built = project.build_for_tests(&["--features", "automation"])?.desktop;
-    let automation = built.with_file_name("umc-desktop-automation");
-    shell.remove_path(&automation)?;
-    shell.hard_link(built, &automation)?;
+    let automation = project.build_for_automation()?;
     let shipped = project.build_for_tests(&[])?;
     let _programs = [
         shell.push_env("UMC_BIN", shipped.umc),

@@ -90,16 +90,17 @@ fn component(kind: &str, name: &str, licence: &str) -> Value {
     json!({"type": kind, "name": name, "licenses": [{"expression": licence}]})
 }
 
-/// At any depth, so that bundled C code and fonts are covered.
+/// At any depth, so that bundled C code and fonts are covered. Test data isn't shipped.
 fn licence_texts(folder: &Path) -> Result<Vec<String>> {
     let mut texts = Vec::new();
     for entry in folder.read_dir()? {
         let path = entry?.path();
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_code = [".rs", ".js", ".ts", ".svelte", ".cmake", ".in"].iter().any(|it| name.ends_with(it));
-        if path.is_dir() {
+        if path.is_dir() && !name.starts_with("test") {
             texts.extend(licence_texts(&path)?);
-        } else if !is_code
+        } else if path.is_file()
+            && !is_code
             && ["licen", "copying", "copyright", "notice"].iter().any(|it| name.starts_with(it))
         {
             texts
