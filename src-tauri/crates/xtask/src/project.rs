@@ -53,29 +53,31 @@ impl Project {
     pub fn build(&self, profile: Profile) -> Result<Programs> {
         match profile {
             Profile::Debug => self.build_for_tests(&[]),
-            Profile::Release => {
-                let mut build = cmd!(self.shell, "cargo build --release {PROGRAMS...}");
-                if let (true, Some(home)) = (cfg!(unix), dirs::home_dir()) {
-                    let flags = format!("-O3 -DNDEBUG '-ffile-prefix-map={}=/build'", home.display());
-                    build = build
-                        .env("RUSTC_WRAPPER", self.shell.current_dir().join("packaging/rustc-without-home"))
-                        .envs(["C", "CXX"].map(|it| (format!("CMAKE_{it}_FLAGS_RELEASE"), &flags)));
-                }
-                if cfg!(target_env = "msvc") {
-                    // A user without an administrator can't install Microsoft's C++ runtime.
-                    build = build
-                        .env("RUSTFLAGS", "-C target-feature=+crt-static")
-                        .env("LLAMA_STATIC_CRT", "1")
-                        .env("CMAKE_MSVC_RUNTIME_LIBRARY", "MultiThreaded");
-                }
-                if cfg!(target_os = "macos") {
-                    // As in `tauri.conf.json`. Unset, the C code would ask for the builder's own version.
-                    build = build.env("MACOSX_DEPLOYMENT_TARGET", "13.3");
-                }
-                build.run()?;
-                Ok(self.programs("release"))
-            }
+            Profile::Release => self.build_release(&[]),
         }
+    }
+
+    pub fn build_release(&self, options: &[&str]) -> Result<Programs> {
+        let mut build = cmd!(self.shell, "cargo build --release {PROGRAMS...} {options...}");
+        if let (true, Some(home)) = (cfg!(unix), dirs::home_dir()) {
+            let flags = format!("-O3 -DNDEBUG '-ffile-prefix-map={}=/build'", home.display());
+            build = build
+                .env("RUSTC_WRAPPER", self.shell.current_dir().join("packaging/rustc-without-home"))
+                .envs(["C", "CXX"].map(|it| (format!("CMAKE_{it}_FLAGS_RELEASE"), &flags)));
+        }
+        if cfg!(target_env = "msvc") {
+            // A user without an administrator can't install Microsoft's C++ runtime.
+            build = build
+                .env("RUSTFLAGS", "-C target-feature=+crt-static")
+                .env("LLAMA_STATIC_CRT", "1")
+                .env("CMAKE_MSVC_RUNTIME_LIBRARY", "MultiThreaded");
+        }
+        if cfg!(target_os = "macos") {
+            // As in `tauri.conf.json`. Unset, the C code would ask for the builder's own version.
+            build = build.env("MACOSX_DEPLOYMENT_TARGET", "13.3");
+        }
+        build.run()?;
+        Ok(self.programs("release"))
     }
 
     /// A debug build that shares every dependency with `cargo test --workspace`.
@@ -83,6 +85,16 @@ impl Project {
         // Naming one test target brings in the features that the tests' dependencies ask for.
         cmd!(self.shell, "cargo build {PROGRAMS...} --test record {options...}").run()?;
         Ok(self.programs("debug"))
+    }
+
+    /// The debug build of the window that WebDriver can attach to.
+    pub fn build_for_automation(&self) -> Result<PathBuf> {
+        // It is written to the ordinary build's path, so it is moved aside.
+        let built = self.build_for_tests(&["--features", "automation"])?.desktop;
+        let automation = built.with_file_name("umc-desktop-automation");
+        self.shell.remove_path(&automation)?;
+        self.shell.hard_link(built, &automation)?;
+        Ok(automation)
     }
 
     fn programs(&self, folder: &str) -> Programs {

@@ -10,10 +10,11 @@ use crate::project::{LINUX, NPM, Project};
 pub const CHAT_MODEL: &str = "SmolLM2-135M-Instruct-Q8_0.gguf";
 pub const EMBEDDER: &str = "e5-small-v2-Q8_0.gguf";
 pub const PYTHON_SOURCES: &str = "src-tauri/crates/xtask/python";
+const VENV_PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 const DEBIAN_FOR_RUNNING: &str = "build-essential ca-certificates cmake libclang-dev libssl-dev \
     libwebkit2gtk-4.1-dev pkg-config python3-venv";
-const DEBIAN_FOR_TESTING: &str = "age at-spi2-core chromium chromium-driver dbus-x11 fonts-dejavu-core \
+const DEBIAN_FOR_TESTING: &str = "age at-spi2-core chromium chromium-driver dbus-x11 faketime fonts-dejavu-core \
     fonts-droid-fallback fonts-noto-core gnome-keyring imagemagick openbox openssh-client openssl \
     poppler-utils procps strace unzip webkit2gtk-driver xauth xclip xdotool xvfb";
 /// Name, version and build of each program from conda-forge.
@@ -99,7 +100,7 @@ pub fn node(project: &Project, folder: &str) -> Result<()> {
 }
 
 pub fn venv_programs(project: &Project) -> PathBuf {
-    project.cache.join("venv").join(if cfg!(windows) { "Scripts" } else { "bin" })
+    project.cache.join("venv").join(VENV_PROGRAMS)
 }
 
 pub fn conda_programs(project: &Project, name: &str) -> PathBuf {
@@ -108,8 +109,13 @@ pub fn conda_programs(project: &Project, name: &str) -> PathBuf {
 
 /// The venv's Python, once it has the packages in that list.
 fn python(project: &Project, list: &str) -> Result<PathBuf> {
-    let (shell, venv) = (&project.shell, project.cache.join("venv"));
-    let python = venv_programs(project).join("python");
+    python_in(project, "venv", list)
+}
+
+/// The same, for the venv of that name.
+pub fn python_in(project: &Project, venv: &str, list: &str) -> Result<PathBuf> {
+    let (shell, venv) = (&project.shell, project.cache.join(venv));
+    let python = venv.join(VENV_PROGRAMS).join("python");
     let source = format!("{PYTHON_SOURCES}/{list}");
     once(project, venv.join(list), &shell.read_file(&source)?, || {
         eprintln!("Installing the Python packages in {source} into {}", venv.display());
