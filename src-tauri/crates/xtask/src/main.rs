@@ -1,5 +1,6 @@
 //! `cargo xtask`: each task does all of its own set-up, then its work.
 
+mod bench;
 mod package;
 mod project;
 mod setup;
@@ -17,6 +18,7 @@ Usage: cargo xtask TASK
 
   run [--debug]    Build the app and open it, with a small model to try
   test [STEP...]   Run every check, or only those named
+  bench [ROW...]   Time the app beside its peers; `bench --help` lists the options
   setup            Install all that `run` and `test` need, and do no more
   package          Write this system's installer and portable archive into dist/";
 
@@ -33,6 +35,7 @@ fn main() -> Result<ExitCode> {
         ["run"] => run(project, Profile::Release)?,
         ["run", "--debug"] => run(project, Profile::Debug)?,
         ["test", steps @ ..] => test::run(project, steps)?,
+        ["bench", options @ ..] => bench::run(project, options)?,
         ["package"] => package::run(project)?,
         ["setup"] => setup::for_testing(project)?,
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),

@@ -1,0 +1,62 @@
+//! Every other feature through `umc`, in a home of the usual size and in one of ten times that.
+
+use anyhow::Result;
+
+use crate::Options;
+use crate::figures::{Goal, compare, median};
+use crate::office::{CLIENTS, Office};
+
+/// Each command's name and time, in a home that is `scale` times the usual size.
+fn measure(options: &Options, scale: u32) -> Result<Vec<(&'static str, f64)>> {
+    let mut office = Office::open(options)?;
+    office.grow_to(CLIENTS / 10 * scale)?;
+    let (notes, id) = (options.notes * scale, &office.session(0)?);
+    office.import(id, notes)?;
+    for _ in 0..50 * scale {
+        let (old, new) = (office.writer.anchor(), office.writer.anchor());
+        office.save(id, new, true, Some(office.save(id, old, true, None)?))?;
+    }
+    let bytes = |kilobytes: u32| (kilobytes * scale) as usize * 1000;
+    let (document, reply) = (office.writer.prose(bytes(300)), office.writer.prose(bytes(100)));
+    office.file("report.txt", &document)?;
+    office.file("reply.txt", &reply)?;
+
+    let mut runs = Vec::new();
+    // Entry 1 opened the session, and the notes follow.
+    for note in (2..2 + options.runs.min(3)).map(|entry| entry.to_string()) {
+        let (spare, home) = (&office.session(0)?, &format!("restored-{note}"));
+        let commands: [(_, &[&str]); _] = [
+            ("settings (only unlocking)", &["settings"]),
+            ("session list", &["session", "list"]),
+            ("agenda", &["agenda"]),
+            ("note import", &["note", "import", spare, "notes.jsonl"]),
+            ("note import, all known", &["note", "import", spare, "notes.jsonl"]),
+            ("session close", &["session", "close", spare]),
+            ("session reopen", &["session", "reopen", spare]),
+            ("session destroy", &["session", "destroy", spare]),
+            ("note list", &["note", "list", id]),
+            ("note add", &["note", "add", id, "The lease ends in spring."]),
+            ("note erase", &["note", "erase", id, &note]),
+            ("doc add", &["doc", "add", id, "report.txt"]),
+            ("doc text", &["doc", "text", id, "report.txt"]),
+            ("doc remove", &["doc", "remove", id, "report.txt"]),
+            ("diff", &["diff", id, "--from", &(notes + 50 * scale).to_string()]),
+            ("log", &["log", id]),
+            ("review", &["review", id, "reply.txt", "--dry-run"]),
+            ("check", &["check"]),
+            ("backup", &["backup", &format!("{note}.umcbackup")]),
+            ("restore", &["restore", &format!("{note}.umcbackup"), "--home", home]),
+        ];
+        let times = commands.iter().map(|&(name, arguments)| Ok((name, office.umc(arguments)?)));
+        runs.push(times.collect::<Result<Vec<_>>>()?);
+    }
+    let across = |at: usize| median(runs.iter().map(|times| times[at].1).collect());
+    Ok(runs[0].iter().enumerate().map(|(at, &(name, _))| (name, across(at))).collect())
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    for ((name, usual), (_, large)) in measure(options, 1)?.into_iter().zip(measure(options, 10)?) {
+        compare(&format!("umc {name}, ten times the size"), large, "ms", ("usual", usual), Goal::None);
+    }
+    Ok(())
+}

@@ -1,0 +1,31 @@
+//! Installs the peers, builds the programs, and hands over to `umc-bench`.
+
+use anyhow::{Result, ensure};
+use xshell::cmd;
+
+use crate::project::{LINUX, Project};
+use crate::setup::{self, CHAT_MODEL, EMBEDDER, PYTHON_SOURCES};
+
+pub fn run(project: &Project, options: &[&str]) -> Result<()> {
+    ensure!(LINUX, "the benchmark runs only on Linux");
+    let (shell, cache) = (&project.shell, project.cache.join("bench"));
+    setup::for_testing(project)?;
+    setup::debian(project, "time")?;
+    setup::node(project, "tests")?;
+    shell.create_dir(&cache)?;
+    let programs = project.build_release(&["--bin", "umc-bench", "--bin", "empty-window"])?;
+    let bench = programs.umc.with_file_name("umc-bench");
+    let paths = [
+        ("UMC_BENCH_CACHE", cache),
+        ("UMC_CHAT_MODEL", project.models.join(CHAT_MODEL)),
+        ("UMC_EMBEDDER", project.models.join(EMBEDDER)),
+        ("UMC_LLAMA", setup::conda_programs(project, "llama.cpp")),
+        ("UMC_MEM0_PYTHON", setup::python_in(project, "mem0", "mem0.txt")?),
+        ("UMC_MEM0_DRIVER", shell.current_dir().join(PYTHON_SOURCES).join("mem0_driver.py")),
+        ("UMC_EMPTY_WINDOW", programs.umc.with_file_name("empty-window")),
+        ("UMC_DESKTOP_AUTOMATION", project.build_for_automation()?),
+        ("UMC_DESKTOP", programs.desktop),
+        ("UMC_BIN", programs.umc),
+    ];
+    Ok(cmd!(shell, "{bench} {options...}").envs(paths).run()?)
+}

@@ -1,0 +1,174 @@
+// Takes the window's times for `umc-bench`, which prepares the homes, passes a plan and prints the medians.
+// Launch and memory are those of the shipped build. The rest is timed inside the page of the automation build.
+
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import { output, required } from "../support/basics.js";
+import { Desk } from "../support/desk.js";
+import { Page } from "../support/page.js";
+
+const plan = JSON.parse(process.argv[2]);
+const samples = {};
+const keep = (name, figure) => (samples[name] ??= []).push(figure);
+/** For background work to end before a figure is taken. */
+const SETTLE_MS = 1500;
+
+/** The proportional set size of a program and all that it started, in MB. */
+async function memory(child) {
+  const pids = (await output("pgrep", ["--session", String(child.pid)])).split("\n");
+  const rollups = await Promise.all(pids.map((pid) => readFile(`/proc/${pid}/smaps_rollup`, "utf8")));
+  return rollups.reduce((sum, text) => sum + Number(/^Pss: +(\d+)/m.exec(text)[1]), 0) / 1024;
+}
+
+/** A program is ready when its field takes the focus, which costs nothing to watch for. */
+async function launch(desk, program, name) {
+  const [started, moves] = [performance.now(), desk.reader.moves];
+  const child = desk.spawn([required(program)], { UMC_HOME: plan.busy.home });
+  while (desk.reader.moves === moves || (await desk.reader.focused()) !== "Passphrase") {
+    if (performance.now() - started > 60_000) throw new Error(`${program} never showed its field`);
+    await pause(5);
+  }
+  keep(name, performance.now() - started);
+  await pause(SETTLE_MS);
+  return child;
+}
+
+async function launches(desk) {
+  for (let run = 0; run < plan.runs; run++) {
+    const empty = await launch(desk, "UMC_EMPTY_WINDOW", "emptyLaunch");
+    keep("emptyMemory", await memory(empty));
+    await desk.end(empty);
+    const app = await launch(desk, "UMC_DESKTOP", "launch");
+    keep("locked", await memory(app));
+    await desk.type(`${plan.passphrase}\n`);
+    await pause(2 * SETTLE_MS);
+    keep("unlocked", await memory(app));
+    if ((await desk.reader.focused()) === "Passphrase") throw new Error("the app didn't unlock");
+    await desk.end(app);
+  }
+}
+
+/** Runs in the page: presses a button, and gives the time until `count` matches of `ready` are painted. */
+async function press(button, ready, count = 1) {
+  const isNamed = (it) => it.textContent.trim() === button;
+  const target = [...document.querySelectorAll("button")].findLast(isNamed);
+  const started = performance.now();
+  await new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      if (document.querySelectorAll(ready).length < count) return;
+      observer.disconnect();
+      // A task that is queued during a frame runs once the frame is drawn.
+      requestAnimationFrame(() => setTimeout(resolve));
+    });
+    observer.observe(document.body, { subtree: true, childList: true });
+    target.click();
+  });
+  return performance.now() - started;
+}
+
+/** Runs in the page: sends the message, and gives the words on the screen at the first and the last change. */
+function watchReply(characters) {
+  const button = (name) => [...document.querySelectorAll("button")].find((it) => it.textContent.trim() === name);
+  const seen = [];
+  return new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      const text = document.querySelector("[aria-label='Reply in progress'] .markdown")?.textContent;
+      if (text && text !== seen.at(-1)?.text) seen.push({ text, time: performance.now() });
+      if (text?.length > characters) button("Stop")?.click();
+      if (!document.querySelector("article.turn")) return;
+      observer.disconnect();
+      resolve([seen[0], seen.at(-1)]);
+    });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
+    button("Send").click();
+  });
+}
+
+async function tokensIn(text) {
+  const options = ["-m", required("UMC_CHAT_MODEL"), "--ids", "--log-disable", "--no-bos", "-p", text];
+  return JSON.parse(await output(join(required("UMC_LLAMA"), "llama-tokenize"), options)).length;
+}
+
+async function unlocked(desk, { home }) {
+  desk.env.UMC_HOME = home;
+  const page = await Page.open(desk);
+  await page.fill("Passphrase", plan.passphrase);
+  await page.click("Unlock");
+  await page.shows("Where things stand");
+  return page;
+}
+
+async function switchTo(page, session) {
+  await pause(SETTLE_MS / 3);
+  return page.run(press, session, `body:has([title='${session}'][aria-current]) [aria-label='Live memory']`);
+}
+
+async function switches(page, { sessions }, name) {
+  const order = (await page.text("nav [aria-current]")) === sessions[0] ? sessions.toReversed() : sessions;
+  for (let run = 0; run <= plan.runs; run++) {
+    for (const session of order) keep(name, await switchTo(page, session));
+  }
+}
+
+async function screens(page) {
+  for (let run = 0; run < plan.runs; run++) {
+    for (const screen of ["Deadlines", "Memory", "Record"]) {
+      if (screen === "Memory") await switchTo(page, plan.busy.sessions[0]);
+      await pause(SETTLE_MS / 3);
+      const ready = screen === "Deadlines" ? "main:not(:has(.session)) .list li" : "[role=tabpanel] .list li";
+      keep(screen, await page.run(press, screen, ready, 20));
+    }
+  }
+  for (let number = 2; number <= 21; number++) {
+    const shown = await page.run(() => document.querySelectorAll(".list li").length);
+    const time = await page.run(press, "Show more", ".list li", shown + 1);
+    keep(number <= 4 ? "earlyPage" : number >= 19 ? "latePage" : "otherPage", time);
+  }
+}
+
+async function useModel(page, choice) {
+  await page.invoke("use_model", { assistant: { mode: "model", choice }, key: null, job: 1 });
+  await page.reload();
+  await page.shows("Where things stand");
+}
+
+async function stories(page) {
+  await useModel(page, { kind: "file", path: required("UMC_CHAT_MODEL") });
+  for (const session of plan.stories.sessions) {
+    await switchTo(page, session);
+    await page.fill("Message", plan.stories.message);
+    await pause(SETTLE_MS);
+    const [first, last] = await page.run(watchReply, plan.stories.tokens * 4.5);
+    keep("tokens", ((await tokensIn(last.text)) - (await tokensIn(first.text))) / ((last.time - first.time) / 1000));
+  }
+}
+
+async function longReplies(page) {
+  await useModel(page, { kind: "server", api: "openai", url: plan.server, model: "scripted" });
+  for (const name of ["reply", "longReply"]) {
+    for (const session of plan.stories.sessions) {
+      await switchTo(page, session);
+      await page.fill("Message", "Go on.");
+      const turns = (await page.texts("article.turn")).length;
+      keep(name, await page.run(press, "Send", "article.turn", turns + 1));
+    }
+    await switchTo(page, plan.busy.sessions[0]);
+  }
+}
+
+const desk = await Desk.start();
+try {
+  await launches(desk);
+  const bare = await unlocked(desk, plan.bare);
+  await switches(bare, plan.bare, "bareSwitch");
+  await desk.end(bare.driver);
+  const page = await unlocked(desk, plan.busy);
+  await switches(page, plan.busy, "busySwitch");
+  await screens(page);
+  await stories(page);
+  await longReplies(page);
+  console.log(JSON.stringify(samples));
+} finally {
+  await desk.close();
+}
