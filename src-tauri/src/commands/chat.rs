@@ -16,6 +16,12 @@ pub async fn set_draft(shell: Shell, session: String, text: String) -> Reply<()>
     shell.run(move |shell| shell.app.set_draft(&session, text)).await
 }
 
+/// Keeps what is being typed in a sheet, in RAM.
+#[tauri::command]
+pub async fn set_sheet(shell: Shell, session: String, sheet: Option<String>) -> Reply<()> {
+    shell.run(move |shell| shell.app.set_sheet(&session, sheet)).await
+}
+
 /// One turn; `[RESET]` counts here too. With no text, asks the last message again in place of its turn.
 /// Cancelling the job stops the reply and keeps its prose. On an error no turn is added.
 #[tauri::command]

@@ -11,6 +11,12 @@ pub async fn sessions(shell: Shell) -> Reply<Vec<SessionRow>> {
     shell.run(|shell| shell.app.sessions()).await
 }
 
+/// The session that was active at the last lock.
+#[tauri::command]
+pub async fn last_active(shell: Shell) -> Reply<Option<String>> {
+    shell.run(|shell| shell.app.last_active()).await
+}
+
 /// The rules that the user's profession and the policy preset.
 #[tauri::command]
 pub async fn session_preset(shell: Shell) -> Reply<NewSession> {

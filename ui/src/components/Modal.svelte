@@ -9,6 +9,9 @@
 
   function show(dialog: HTMLDialogElement) {
     dialog.showModal();
+    // WebKit puts the caret before any text that a field opens with.
+    const field = dialog.querySelector<HTMLInputElement>("textarea:focus, input:focus");
+    if (field?.selectionStart === 0) field.selectionStart = field.value.length;
     return () => queueMicrotask(() => document.activeElement === document.body && opener?.focus());
   }
 </script>

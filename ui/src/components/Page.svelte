@@ -4,6 +4,10 @@
 
   type Props = { title: string; lead?: string; level?: 1 | 2; actions?: Snippet; children: Snippet };
   const { title, lead, level = 2, actions, children }: Props = $props();
+
+  // A shortcut can take away the screen that had the focus. Tab then goes on from here, not from nowhere.
+  const catchFocus = (heading: HTMLElement) =>
+    queueMicrotask(() => document.activeElement === document.body && heading.focus());
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls by keyboard only what can take the focus) -->
@@ -11,7 +15,9 @@
   <div class="column stack">
     <div class="heading row wrap">
       <div class="grow">
-        <svelte:element this={`h${level}`} class="title">{title}</svelte:element>
+        <svelte:element this={`h${level}`} class="title" tabindex="-1" {@attach catchFocus}>
+          {title}
+        </svelte:element>
         {#if lead}<p class="muted">{lead}</p>{/if}
       </div>
       {#if actions}<div class="row wrap">{@render actions()}</div>{/if}

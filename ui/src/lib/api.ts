@@ -37,6 +37,7 @@ type Commands = {
 
   chat: [In, T.Chat];
   set_draft: [In<{ text: string }>, null];
+  set_sheet: [In<{ sheet: string | null }>, null];
   send: [In<{ text: string | null; stream: Channel<T.Streaming> } & Job>, T.Exchange];
   set_off_record: [In<{ on: boolean }>, null];
   review: [In, null];
@@ -89,6 +90,7 @@ type Commands = {
   verify: [{ file: number } & Expected & Job, T.Verified];
 
   sessions: [None, T.SessionRow[]];
+  last_active: [None, string | null];
   session_preset: [None, T.NewSession];
   new_session: [{ new: T.NewSession }, string];
   add_sample: [None, string];

@@ -36,7 +36,6 @@ export class Conversation {
   #session: Session;
   #loaded = false;
   #unsavedDraft?: ReturnType<typeof setTimeout>;
-  #briefed?: string;
   #abandoned?: number;
 
   constructor(session: Session) {
@@ -159,21 +158,19 @@ export class Conversation {
   setOffRecord(on: boolean) {
     if (!on) {
       this.#abandoned = this.pending?.job;
-      this.#briefed = undefined;
       this.setDraft("");
     }
     return this.#session.act(call("set_off_record", { ...this.#in, on }));
   }
 
   copyBriefing() {
-    const text = (this.#briefed = this.draft);
     const done = "Briefing copied. Paste it into your chat site, then bring the reply back.";
-    return this.#session.act(call("copy_briefing", { ...this.#in, text }), done);
+    return this.#session.act(call("copy_briefing", { ...this.#in, text: this.draft }), done);
   }
 
   async pasteReply(reply: string) {
     const turn = await this.#session.write(call("paste_reply", { ...this.#in, reply }));
-    if (this.draft === this.#briefed) this.setDraft("");
+    if (this.draft.trim() === turn.user.trim()) this.setDraft("");
     return turn;
   }
 }

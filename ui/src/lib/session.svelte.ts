@@ -13,6 +13,9 @@ export type Tab = "conversation" | "anchors" | "memory" | "documents" | "record"
 /** What the editor opens on. With a card, saving settles that proposal. */
 export type Editing = { title: string; input: Input; card?: number };
 
+/** A sheet with text in it. */
+type Unfinished = { editing?: Editing; pasting?: string };
+
 /** What the reader opens on. `passages` are marked on the page. */
 export type Reading = { document: number; page: number; passages: string[]; cited?: boolean };
 
@@ -33,10 +36,13 @@ export class Session {
 
   tab = $state<Tab>("conversation");
   editing = $state.raw<Editing>();
+  /** The reply that the sheet for pasting one opens on. */
+  pasting = $state<string>();
   reading = $state.raw<Reading>();
   configuring = $state(false);
 
   #reads = 0;
+  #keeping: Promise<unknown> = Promise.resolve();
 
   constructor(row: SessionRow) {
     this.id = row.id;
@@ -70,10 +76,29 @@ export class Session {
     const overview = await call(command, { session: this.id });
     const chat = await call("chat", { session: this.id });
     if (read !== this.#reads) return;
+    if (!this.overview && chat.sheet) {
+      ({ editing: this.editing, pasting: this.pasting } = JSON.parse(chat.sheet) as Unfinished);
+    }
     [this.overview, this.row] = [overview, overview.session];
     this.conversation.show(chat);
     this.revision++;
     void attempt(() => workspace.refresh());
+  }
+
+  /** Hands the shell what is typed in a sheet, to be sealed at a lock. One at a time, so that the latest wins. */
+  keep(unfinished?: Unfinished) {
+    const sheet = unfinished ? JSON.stringify(unfinished) : null;
+    this.#keeping = this.#keeping.then(() => attempt(() => call("set_sheet", { session: this.id, sheet })));
+  }
+
+  closeSheet() {
+    this.editing = this.pasting = undefined;
+    this.keep();
+  }
+
+  /** Waits until the shell has all that was typed. */
+  flush() {
+    return Promise.all([this.#keeping, this.conversation.flushDraft()]);
   }
 
   /** Waits for a command, then shows its effects. One that fails or is declined part-way has effects too. */

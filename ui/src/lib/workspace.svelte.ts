@@ -35,9 +35,10 @@ class Workspace {
   async start() {
     [this.settings, this.model] = await Promise.all([call("settings"), call("model"), this.refresh()]);
     app.setLook({ theme: this.settings.theme });
-    // On a shared screen, only the one that showed before the lock may come back, closed or not.
-    const latest = this.rows.find((row) => app.look.sharing || !row.closed);
-    if (latest) this.open(latest.id);
+    // On a shared screen, only the one that showed before the lock may come back.
+    const latest = app.look.sharing ? undefined : this.rows.find((row) => !row.closed)?.id;
+    const id = (await call("last_active")) ?? latest;
+    if (id) this.open(id);
   }
 
   async refresh() {
@@ -109,7 +110,7 @@ class Workspace {
 
   lock() {
     return attempt(async () => {
-      await Promise.all(this.#visited.map((session) => session.conversation.flushDraft()));
+      await Promise.all(this.#visited.map((session) => session.flush()));
       await call("lock");
     });
   }

@@ -14,7 +14,6 @@
   const { conversation } = session;
   const mode = $derived(workspace.model?.assistant?.mode);
   const busy = $derived(conversation.pending !== undefined);
-  let pasting = $state(false);
   let box = $state<HTMLTextAreaElement>();
 
   function send() {
@@ -120,7 +119,7 @@
                 ?.name}{/if}
           </span>
           {#if mode === "clipboard"}
-            <button type="button" class="button small" onclick={() => (pasting = true)}>
+            <button type="button" class="button small" onclick={() => (session.pasting = "")}>
               <ClipboardPaste />Paste a reply
             </button>
             <button class="button small primary"><Copy />Copy briefing</button>
@@ -143,7 +142,7 @@
   {/if}
 </div>
 
-{#if pasting}<PasteReply onclose={() => (pasting = false)} />{/if}
+{#if session.pasting !== undefined}<PasteReply />{/if}
 
 <style>
   form {

@@ -7,10 +7,13 @@
   import { getSession } from "../../lib/session.svelte";
   import { Task } from "../../lib/task.svelte";
 
-  const { onclose }: { onclose: () => void } = $props();
-  const { conversation } = getSession();
+  const session = getSession();
+  const { conversation } = session;
+  const onclose = () => session.closeSheet();
   const task = new Task();
-  let reply = $state("");
+  let reply = $state(session.pasting ?? "");
+
+  $effect(() => session.keep({ pasting: reply }));
 
   const read = () =>
     task.run(async () => {

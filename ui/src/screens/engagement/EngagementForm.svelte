@@ -29,9 +29,10 @@
 
 <form class="stack" onsubmit={submit(() => rules && create(rules))}>
   <div class="pair">
-    <Field label="Client" list={id} required focused bind:value={client} />
+    <Field label="Client" list={client && id} required focused bind:value={client} />
     <Field label="Engagement" placeholder="Such as: Lease renewal" required bind:value={title} />
   </div>
+  <!-- Offered only once something is typed: WebKit would open the whole list over the form. -->
   <datalist {id}>
     {#each clients as name (name)}<option value={name}></option>{/each}
   </datalist>

@@ -27,19 +27,24 @@
   let deadline = $state(status?.deadline ?? "");
 
   const lines = (text: string) => text.split("\n").filter((line) => line.trim());
-  const onclose = () => (session.editing = undefined);
+  const onclose = () => session.closeSheet();
+
+  const edited: Input = $derived(
+    note
+      ? { ...note, text, scope, reason: reason.trim() || null }
+      : {
+          kind: "state",
+          summary: text,
+          next_steps: lines(steps),
+          blockers: lines(blockers),
+          deadline: deadline.trim() || null,
+        },
+  );
+
+  $effect(() => session.keep({ editing: { title, card, input: edited } }));
 
   const save = (allowSensitive = false) =>
     task.run(async () => {
-      const edited: Input = note
-        ? { ...note, text, scope, reason: reason.trim() || null }
-        : {
-            kind: "state",
-            summary: text,
-            next_steps: lines(steps),
-            blockers: lines(blockers),
-            deadline: deadline.trim() || null,
-          };
       if (allowSensitive) await session.change({ change: "sensitive", allow: true });
       if (card === undefined) await session.write(call("remember", { session: session.id, input: edited }));
       else await session.write(call("save_card", { session: session.id, card, edited }));

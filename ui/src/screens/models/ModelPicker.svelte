@@ -11,6 +11,7 @@
   import { Loaded } from "../../lib/load.svelte";
   import type { Assistant } from "../../lib/types";
   import { TRIAL_WARNING } from "../../lib/words";
+  import { workspace } from "../../lib/workspace.svelte";
   import LocalPrograms from "./LocalPrograms.svelte";
   import ServerForm from "./ServerForm.svelte";
   import { setup } from "./setup.svelte";
@@ -41,7 +42,14 @@
   const name = $props.id();
   const { task } = setup;
   const offers = new Loaded(() => call("model_offers"));
-  let way = $state("file");
+  const current = workspace.model?.assistant;
+  let way = $state<string>(
+    current?.mode === "model"
+      ? current.choice.kind
+      : current?.mode === "notes_only"
+        ? "notes"
+        : (current?.mode ?? "file"),
+  );
   const barred = $derived(app.status?.policy.no_network && WAYS.find((it) => it.way === way)?.network);
 
   async function choose(...how: Parameters<typeof setup.use>) {

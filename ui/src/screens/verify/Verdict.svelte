@@ -27,7 +27,7 @@
       Covers: verified.filter && sentence(verified.filter),
       Entries:
         what === "bundle"
-          ? `${number(entries)} in all: ${number(disclosed)} disclosed, ${number(withheld)} withheld, ${number(erased)} erased`
+          ? `${number(entries)} in all: ${number(disclosed)} disclosed, ${number(withheld)} withheld, ${number(erased)} erased, ${number(entries - disclosed - withheld - erased)} outside the filter`
           : entries && number(entries),
       History:
         verified.extends !== null &&
