@@ -60,7 +60,12 @@ test("only what the user approves is remembered, and only for that client", asyn
   });
 
   await step(t, "a reply's plain proposals share one dialog, which shows each in full", async () => {
-    const state = { session_id: id, summary: SUMMARY, next_steps: ["Outline the paper"], deadline: "2031-05-14" };
+    const state = {
+      session_id: id,
+      summary: SUMMARY,
+      next_steps: ["Outline the paper"],
+      deadline: "2031-05-14",
+    };
     await user.say(
       `${HOSTING} ${TONE} ${DUE}`,
       `ANCHOR: ${HOSTING}\nANCHOR: ${TONE}\nANCHOR: ${DUE}\n\nShall I start with the outline?` +
@@ -70,14 +75,18 @@ test("only what the user approves is remembered, and only for that client", asyn
     await desk.dialog("Remember these?");
     assert.deepEqual(await user.memory(id), []);
     const asked = await desk.answer("Remember these?", "Save all");
-    for (const text of ["Quillfeather Mutual", HOSTING, TONE, DUE, SUMMARY]) assert.ok(asked.includes(text), asked);
+    for (const text of ["Quillfeather Mutual", HOSTING, TONE, DUE, SUMMARY])
+      assert.ok(asked.includes(text), asked);
     await user.page.shows(DUE, LIVE_MEMORY);
     assert.doesNotMatch(await user.page.text(), /STATE_UPDATE|SAVE_NOTE|ANCHOR:|session_id/);
   });
 
   await step(t, "one proposal is approved and its neighbour declined", async () => {
     const facts = ["Figures are rounded to whole thousands.", DECLINED];
-    await user.say(facts.join(" "), facts.map((fact) => event("SAVE_NOTE", { scope: "project", fact })).join(""));
+    await user.say(
+      facts.join(" "),
+      facts.map((fact) => event("SAVE_NOTE", { scope: "project", fact })).join(""),
+    );
     await desk.answer("Remember these?", "One by one");
     assert.match(await desk.answer("Remember this?", "Save"), /whole thousands/);
     assert.match(await desk.answer("Remember this?", "Don't save"), /turquoise/);
@@ -91,18 +100,28 @@ test("only what the user approves is remembered, and only for that client", asyn
     assert.equal(await second.ended, 1);
   });
 
-  await step(t, "after a restart a wrong passphrase is refused, and the right one finds just the approved", async () => {
-    await user.restart();
-    await user.unlock("not the passphrase at all");
-    assert.doesNotMatch(await user.page.shows("The passphrase is wrong"), /Quillfeather/);
-    await user.unlock();
-    await user.page.shows(SUMMARY);
-    await user.page.shows(HOSTING, LIVE_MEMORY);
-    assert.deepEqual(await user.memory(id), [HOSTING, TONE, DUE, "Figures are rounded to whole thousands."].sort());
-    await user.page.click("Record");
-    assert.doesNotMatch(await user.page.shows("Declined a proposed note"), /turquoise|orangery|boathouse|Badges/);
-    await user.page.click("Conversation");
-  });
+  await step(
+    t,
+    "after a restart a wrong passphrase is refused, and the right one finds just the approved",
+    async () => {
+      await user.restart();
+      await user.unlock("not the passphrase at all");
+      assert.doesNotMatch(await user.page.shows("The passphrase is wrong"), /Quillfeather/);
+      await user.unlock();
+      await user.page.shows(SUMMARY);
+      await user.page.shows(HOSTING, LIVE_MEMORY);
+      assert.deepEqual(
+        await user.memory(id),
+        [HOSTING, TONE, DUE, "Figures are rounded to whole thousands."].sort(),
+      );
+      await user.page.click("Record");
+      assert.doesNotMatch(
+        await user.page.shows("Declined a proposed note"),
+        /turquoise|orangery|boathouse|Badges/,
+      );
+      await user.page.click("Conversation");
+    },
+  );
 
   const askForContext = async () => {
     const request = event("REQUEST_CONTEXT", { topic: "how figures are rounded" });

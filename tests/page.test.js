@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import test from "node:test";
-import { step } from "./support/basics.js";
+import { step, until } from "./support/basics.js";
 import { MAIN } from "./support/desk.js";
 import { User } from "./support/user.js";
 
@@ -13,9 +13,15 @@ test("the page is shut in", async (t) => {
   const assertNothingHappened = async () => {
     // A whole turn later, any request would have arrived.
     await user.say("Are you still there?", "Yes.");
-    assert.deepEqual(server.paths.filter((path) => path.includes("bait")), []);
+    assert.deepEqual(
+      server.paths.filter((path) => path.includes("bait")),
+      [],
+    );
     assert.deepEqual(await page.run(() => [location.protocol, window.ran ?? false]), ["tauri:", false]);
-    assert.deepEqual((await desk.windows()).filter((title) => title !== "Openbox"), [MAIN]);
+    assert.deepEqual(
+      (await desk.windows()).filter((title) => title !== "Openbox"),
+      [MAIN],
+    );
   };
 
   await step(t, "a reply full of scripts, remote images and links does nothing", async () => {
@@ -29,9 +35,43 @@ test("the page is shut in", async (t) => {
     ];
     await user.say("Show me.", reply.join("\n\n"));
     await page.shows("the terms", ".turn .markdown");
-    assert.deepEqual(await page.texts(".turn .markdown :is(a, img, script, svg, iframe, link, meta, style)"), []);
-    await page.run(() => document.querySelectorAll(".turn .markdown *").forEach((element) => element.click()));
+    assert.deepEqual(
+      await page.texts(".turn .markdown :is(a, img, script, svg, iframe, link, meta, style)"),
+      [],
+    );
+    await page.run(() =>
+      document.querySelectorAll(".turn .markdown *").forEach((element) => element.click()),
+    );
     await assertNothingHappened();
+  });
+
+  await step(t, "a dialog fits a small screen, and breaks no quoted line away from its bar", async () => {
+    /** The height of the dialog for a note, and how many lines it was handed. */
+    async function measure(text) {
+      const input = { kind: "note", text, reason: null, scope: "project", anchor: false, replaces: null };
+      await page.run((args) => void window.__TAURI_INTERNALS__.invoke("remember", args).catch(() => {}), {
+        session: "pitch",
+        input,
+      });
+      const title = await until("the dialog", async () =>
+        (await desk.windows()).find((it) => /^Remember/.test(it)),
+      );
+      await desk.dialog(title);
+      const lines = (await desk.reader.text()).match(/│/g).length;
+      const [, height] = (await desk.xdotool("getactivewindow", "getwindowgeometry")).match(/x(\d+)/);
+      await desk.answer(title, "Cancel");
+      return { lines, height: Number(height) };
+    }
+    const [short, long] = [
+      await measure("Sails."),
+      await measure("The sails are mended in winter. ".repeat(50)),
+    ];
+    const perLine = (long.height - short.height) / (long.lines - short.lines);
+    const wide = await measure("WWWWWWW MMMMMMM ".repeat(12));
+    assert.equal(Math.round((wide.height - short.height) / perLine), wide.lines - short.lines);
+    // The rest is for the title bar.
+    for (const { height } of [long, await measure("帆は冬に修理される。".repeat(80))])
+      assert.ok(height <= 610, `${height}`);
   });
 
   await step(t, "even the page's own code can't load from elsewhere or go there", async () => {

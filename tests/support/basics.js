@@ -18,7 +18,8 @@ export function required(variable) {
 /** Waits until `look` gives something truthy, and gives that. A throw counts as "not yet". */
 export async function until(what, look, patience = PATIENCE_MS) {
   const end = Date.now() + patience;
-  for (let cause; ; await pause(50)) {
+  // The longer the wait, the less often it looks, so as not to starve what it waits for.
+  for (let cause, rest = 30; ; await pause(rest), rest = Math.min(rest * 1.3, 1000)) {
     try {
       const found = await look();
       if (found) return found;

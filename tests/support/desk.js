@@ -44,6 +44,9 @@ export class Desk {
     const folders = ["home", "tmp", "run", "outside"].map((name) => join(this.root, name));
     [this.home, this.tmp, this.run, this.outside] = folders;
     for (const folder of folders) await mkdir(folder, { mode: 0o700 });
+    // The page follows this too, and paints much less.
+    await mkdir(join(this.home, ".config/gtk-3.0"), { recursive: true });
+    await writeFile(join(this.home, ".config/gtk-3.0/settings.ini"), "[Settings]\ngtk-enable-animations=0\n");
     this.asUser = [];
     if (user) {
       const group = await output("id", ["-g", user]);
@@ -80,7 +83,12 @@ export class Desk {
   /** Starts a program, which ends with the desk at the latest, along with whatever it starts. */
   spawn([program, ...args], env) {
     const stdio = ["ignore", "pipe", process.env.UMC_VERBOSE ? "inherit" : "ignore"];
-    const child = spawn(program, args, { env: { ...this.env, ...env }, cwd: this.home, stdio, detached: true });
+    const child = spawn(program, args, {
+      env: { ...this.env, ...env },
+      cwd: this.home,
+      stdio,
+      detached: true,
+    });
     child.stdout.resume();
     child.ended = new Promise((resolve) => child.on("exit", resolve).on("error", resolve));
     this.#running.push(child);
@@ -128,8 +136,10 @@ export class Desk {
     return this.xdotool("key", ...keys);
   }
 
-  type(text) {
-    return this.xdotool("type", "--delay", "4", "--", text);
+  /** A line break at the end presses Enter. */
+  async type(text) {
+    await this.xdotool("type", "--delay", "4", "--", text.trimEnd());
+    if (text.endsWith("\n")) await this.key("Return");
   }
 
   clipboard() {
@@ -225,7 +235,7 @@ export class Desk {
       await until("the picker to take the path", async () => {
         await this.key("Return");
         const gone = async () => (await this.xdotool("getactivewindow")) !== id;
-        return until("it to close", gone, 5000);
+        return until("it to close", gone, 3000);
       });
     });
   }

@@ -72,12 +72,18 @@ export class Page {
   }
 
   text(selector = "body") {
-    return this.run((selector) => document.querySelector(selector)?.innerText.replace(/\s+/g, " ") ?? "", selector);
+    return this.run(
+      (selector) => document.querySelector(selector)?.innerText.replace(/\s+/g, " ") ?? "",
+      selector,
+    );
   }
 
   /** The text of each match. */
   texts(selector) {
-    return this.run((it) => [...document.querySelectorAll(it)].map((one) => one.textContent.trim()), selector);
+    return this.run(
+      (it) => [...document.querySelectorAll(it)].map((one) => one.textContent.trim()),
+      selector,
+    );
   }
 
   /** All that the page holds, shown or not. */

@@ -48,7 +48,10 @@ export class Reader {
   }
 
   async #words(node) {
-    const [faces, children] = await Promise.all([this.#ask(node, "GetInterfaces"), this.#ask(node, "GetChildren")]);
+    const [faces, children] = await Promise.all([
+      this.#ask(node, "GetInterfaces"),
+      this.#ask(node, "GetChildren"),
+    ]);
     const text = faces.includes(TEXT) ? await this.#call(node, TEXT, "GetText", "ii", [0, -1]) : "";
     // The page is in another process, and the web view leaves it out of its list of children.
     if (!children.length && !faces.includes(TEXT)) {

@@ -5,7 +5,8 @@ import { createServer } from "node:http";
 import { text } from "node:stream/consumers";
 
 /** An event as a model writes it. */
-export const event = (type, fields) => `\n\`\`\`json\n${JSON.stringify({ type, ...fields }, null, 2)}\n\`\`\`\n`;
+export const event = (type, fields) =>
+  `\n\`\`\`json\n${JSON.stringify({ type, ...fields }, null, 2)}\n\`\`\`\n`;
 
 export async function scriptedServer() {
   /** `prompts` has the text of each chat request, and `paths` the path of every request. */

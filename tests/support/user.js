@@ -116,7 +116,10 @@ export class User {
 
   /** The texts of current memory, as the shell has them. */
   async memory(session) {
-    const notes = await this.page.invoke("notes", { session, query: { scope: null, before: null, limit: null } });
+    const notes = await this.page.invoke("notes", {
+      session,
+      query: { scope: null, before: null, limit: null },
+    });
     return notes.map(({ text }) => text).sort();
   }
 }
