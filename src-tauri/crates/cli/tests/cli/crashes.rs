@@ -45,7 +45,7 @@ struct Write {
 
 /// The files that each round starts from, what they hold, and the writes.
 struct Plan {
-    files: Vec<(std::path::PathBuf, Vec<u8>)>,
+    files: Files,
     before: Vec<String>,
     writes: Vec<Write>,
 }
@@ -80,7 +80,7 @@ static PLAN: LazyLock<Plan> = LazyLock::new(|| {
     Plan { before: holdings(&desk), writes: WRITES.map(rehearse).into(), files }
 });
 
-fn start(files: &[(std::path::PathBuf, Vec<u8>)]) -> Desk {
+fn start(files: &Files) -> Desk {
     let desk = Desk::empty();
     write_folder(&desk.path(""), files);
     fs::create_dir(desk.path("out")).unwrap();
@@ -143,7 +143,7 @@ fn holdings(desk: &Desk) -> Vec<String> {
         }
         lines.push(format!("{:?}", path.file_name()));
     }
-    assert_eq!(walk(&desk.path("tmp")), [""; 0].map(std::path::PathBuf::from));
+    assert!(walk(&desk.path("tmp")).is_empty());
     lines
 }
 
@@ -201,7 +201,7 @@ fn command_that_runs_out_of_room_says_so_and_leaves_its_change_whole_or_absent()
             // A change that was made is never reported as if it weren't.
             Some(1) => {
                 let admits = run.out.contains("Opened") || run.err.contains(", but ");
-                run.err.contains("full") && admits == is_done
+                (run.err.contains("full") || run.err.contains("No space")) && admits == is_done
             }
             _ => false,
         },

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use crate::support::*;
 
+type Damage<'a> = &'a dyn Fn(&Path);
+
 fn edit(path: &Path, change: impl FnOnce(&mut Vec<u8>)) {
     let mut bytes = fs::read(path).unwrap();
     change(&mut bytes);
@@ -18,7 +20,7 @@ fn damage_is_named_spares_the_other_sessions_and_is_mended_from_the_backup() {
     let older = fs::read(&alder).unwrap();
     sound.ok("note add alder-lease 'The rent is 950.' --yes");
     sound.ok("backup backup");
-    let kinds: [(&str, &dyn Fn(&Path)); 5] = [
+    let kinds: [(&str, Damage); 5] = [
         ("is damaged", &|file| edit(file, |bytes| bytes[100] ^= 1)),
         ("cut short", &|file| edit(file, |bytes| bytes.truncate(10_000))),
         ("is missing", &|file| fs::remove_file(file).unwrap()),

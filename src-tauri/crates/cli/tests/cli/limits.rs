@@ -36,7 +36,8 @@ fn input_past_a_limit_is_refused_under_a_cap() {
     for (input, arguments, words) in cases {
         capped(&input, &arguments).status(1).says(words);
     }
-    let deep = "[".repeat(40) + r#"{"type":"SAVE_NOTE","fact":"Deep."}"# + &"]".repeat(40);
+    let deep =
+        format!(r#"{{"type":"SAVE_NOTE","fact":"Deep.","more":{}{}}}"#, "[".repeat(40), "]".repeat(40));
     for reply in ["{".repeat(10 << 20), deep] {
         desk.write("reply", reply);
         let review = capped(":", "review alder-lease reply --dry-run --json").json();

@@ -20,8 +20,11 @@ pub const PASSPHRASE: &str = "seven herons at dawn";
 pub const CHAT_MODEL: &str = "SmolLM2-135M-Instruct-Q8_0.gguf";
 const SESSIONS: [(&str, &str); 2] = [("alder-lease", "Alder Mills"), ("birch-audit", "Birch Foods")];
 
+/// Relative paths, and what they hold.
+pub type Files = Vec<(PathBuf, Vec<u8>)>;
+
 /// The recovery key and files of a home with [`SESSIONS`], made once. The first keeps transcripts.
-static TEMPLATE: LazyLock<(String, Vec<(PathBuf, Vec<u8>)>)> = LazyLock::new(|| {
+static TEMPLATE: LazyLock<(String, Files)> = LazyLock::new(|| {
     let (dir, recovery) = (TempDir::new().unwrap(), RecoveryKey::make());
     let home = Home::create(dir.path(), PASSPHRASE, &recovery).unwrap();
     for ((id, client), keep_transcripts) in SESSIONS.into_iter().zip([true, false]) {
@@ -60,12 +63,12 @@ pub fn walk(dir: &Path) -> Vec<PathBuf> {
     all
 }
 
-pub fn read_folder(dir: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+pub fn read_folder(dir: &Path) -> Files {
     let read = |path: PathBuf| (path.strip_prefix(dir).unwrap().to_owned(), fs::read(&path).unwrap());
     walk(dir).into_iter().filter(|path| path.is_file()).map(read).collect()
 }
 
-pub fn write_folder(dir: &Path, files: &[(PathBuf, Vec<u8>)]) {
+pub fn write_folder(dir: &Path, files: &Files) {
     for (path, bytes) in files {
         fs::create_dir_all(dir.join(path).parent().unwrap()).unwrap();
         fs::write(dir.join(path), bytes).unwrap();
