@@ -44,6 +44,8 @@ fn recovery_key_alone_brings_back_a_deleted_home() {
     assert!(!Home::exists(&dir) && files(&dir.join("vaults")).is_empty());
     backup.restore_new(&dir, NEW_PASSPHRASE, &job()).unwrap();
     assert_fails(backup.restore_new(&dir, NEW_PASSPHRASE, &job()), Error::HomeExists);
+    // Windows replaces no file that is open.
+    drop(backup);
 
     let home = Home::unlock(&dir, NEW_PASSPHRASE).unwrap();
     let store = home.open("lease").unwrap();
