@@ -88,6 +88,8 @@ impl App {
         let taken: Vec<_> = home.sessions()?.into_iter().map(|listing| listing.profile.id).collect();
         let id = new.id.unwrap_or_else(|| make_id(&profile, &taken));
         home.create_session(self.within_policy(Profile { id: id.clone(), ..profile })?, None)?;
+        // The engagement exists, and has a colour even if this fails.
+        let _ = self.give_colour(&id, taken.len());
         Ok(id)
     }
 

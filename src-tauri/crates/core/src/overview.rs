@@ -27,6 +27,8 @@ struct Visit {
 struct Visits {
     latest: Option<Visit>,
     before: Option<Visit>,
+    /// Absent for a session that came from a backup, or as the sample.
+    colour: Option<u8>,
 }
 
 fn visits_key(vault: &str) -> String {
@@ -72,15 +74,23 @@ impl App {
             .ok_or(Error::NoSuch("session"))
     }
 
+    /// Colours are handed out in turn: by chance, two of a user's first few engagements would look alike.
+    pub(crate) fn give_colour(&self, id: &str, turn: usize) -> Result<()> {
+        let colour = (0..COLOURS).cycle().nth(turn);
+        self.update_stored(&visits_key(&self.listing(id)?.vault), |visits: &mut Visits| {
+            visits.colour = colour
+        })
+    }
+
     fn row(&self, listing: Listing) -> Result<SessionRow> {
-        let visit = self.stored::<Visits>(&visits_key(&listing.vault))?.latest;
+        let Visits { latest: visit, colour, .. } = self.stored(&visits_key(&listing.vault))?;
         let waiting = self
             .unlocked()?
             .conversations
             .get(&key(&listing.profile.id))
             .map_or(0, |it| it.waiting().count());
         Ok(SessionRow {
-            colour: Digest::of(listing.vault.as_bytes()).0[0] % COLOURS,
+            colour: colour.unwrap_or(Digest::of(listing.vault.as_bytes()).0[0] % COLOURS),
             last_used: visit.map_or(listing.changed, |visit| visit.time.max(listing.changed)),
             sample: self.is_sample(&listing.vault)?,
             waiting: waiting as u32,

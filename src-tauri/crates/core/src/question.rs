@@ -6,6 +6,23 @@ use umc_record::Via;
 /// A native dialog can't scroll. This many lines of this width fit on a screen 640 pixels high.
 const PAGE_LINES: usize = 24;
 const PAGE_COLUMNS: usize = 56;
+/// The same for scripts whose lines are taller.
+const TALL_PAGE_LINES: usize = 18;
+/// A dialog breaks a line that is wider than sixty digits, and the rest of it would stand without its mark.
+const LINE_WIDTH: usize = 60 * 3;
+
+/// About how wide a line is drawn, in thirds of a digit.
+fn width(line: &str) -> usize {
+    let of = |c| match c {
+        ' ' | '.' | ',' | 'i' | 'j' | 'l' => 2,
+        'm' | 'w' | '@' | '%' | '&' => 5,
+        _ if c.is_uppercase() => 5,
+        ..='\u{ff}' => 3,
+        ..='\u{8ff}' => 4,
+        _ => 6,
+    };
+    line.chars().map(of).sum()
+}
 
 /// Puts a question to the user. The window's implementation is a native dialog that the page can't reach.
 pub trait Ask {
@@ -101,10 +118,18 @@ impl Question {
                 Line::Quoted(text) => (text.as_str(), if is_listed { "│• " } else { "│  " }, "│  "),
                 Line::Blank => ("", "", ""),
             };
-            let options =
-                textwrap::Options::new(PAGE_COLUMNS).word_splitter(textwrap::WordSplitter::NoHyphenation);
-            textwrap::wrap(text, options.initial_indent(first).subsequent_indent(rest))
+            let wrap = |columns| {
+                let options =
+                    textwrap::Options::new(columns).word_splitter(textwrap::WordSplitter::NoHyphenation);
+                textwrap::wrap(text, options.initial_indent(first).subsequent_indent(rest))
+            };
+            let mut tries = (PAGE_COLUMNS / 2..=PAGE_COLUMNS).rev().step_by(4).map(wrap);
+            let fitting = tries.find(|lines| lines.iter().all(|line| width(line) <= LINE_WIDTH));
+            fitting.unwrap_or_else(|| wrap(PAGE_COLUMNS / 2))
         });
-        wrapped.collect::<Vec<_>>().chunks(PAGE_LINES).map(|page| page.join("\n")).collect()
+        let lines: Vec<_> = wrapped.collect();
+        // From Devanagari on.
+        let is_tall = lines.iter().flat_map(|line| line.chars()).any(|c| c > '\u{8ff}' && c.is_alphabetic());
+        lines.chunks(if is_tall { TALL_PAGE_LINES } else { PAGE_LINES }).map(|page| page.join("\n")).collect()
     }
 }
