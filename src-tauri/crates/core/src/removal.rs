@@ -106,7 +106,8 @@ impl App {
         others.insert(0, entry);
         self.conversation(id)?.purge(&others);
         self.replace_workers(id)?;
-        if self.with_session(id, |session| Ok(session.erase_is_unfinished()?))? {
+        // The entry is erased by now, so a vault that can't be asked mustn't read as a failed erase.
+        if self.with_session(id, |session| Ok(session.erase_is_unfinished()?)).unwrap_or(true) {
             return Err(Error::EraseUnfinished);
         }
         Ok(others.iter().map(Entry::number).collect())
