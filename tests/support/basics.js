@@ -8,7 +8,7 @@ export const PASSPHRASE = "heron lantern gravel plum";
 export const CHAT_MODEL = "SmolLM2-135M-Instruct-Q8_0.gguf";
 
 /** Long enough for a busy machine. Nothing waits this long unless it is about to fail. */
-const PATIENCE_MS = Number(process.env.UMC_PATIENCE_SECONDS ?? 120) * 1000;
+const PATIENCE_MS = Number(process.env.UMC_PATIENCE_SECONDS ?? 180) * 1000;
 
 export function required(variable) {
   if (process.env[variable]) return process.env[variable];

@@ -83,14 +83,6 @@ export class User {
     await until("the reply", async () => (await turns()) > before);
   }
 
-  async addNote(text) {
-    await this.page.click("Add a note");
-    await this.page.fill("Note", text);
-    await this.page.click("Save…");
-    await this.desk.answer("Remember this?", "Save");
-    await this.page.lacks("Why (optional)");
-  }
-
   async addDocument(name, content) {
     const path = await this.desk.file(name, content);
     await this.page.click("Documents");
