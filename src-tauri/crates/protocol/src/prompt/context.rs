@@ -88,7 +88,7 @@ fn state(state: &State) -> Vec<String> {
 /// Stored text as one line with nothing in it that the reply parser acts on, so that quoting it proposes nothing.
 fn inert(stored: &str) -> String {
     static EVENT: LazyLock<Regex> = LazyLock::new(|| pattern(reply::NAME));
-    static BRACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{+[A-Za-z0-9_ ]+\}|\{"));
+    static BRACE: LazyLock<Regex> = LazyLock::new(|| pattern(r"\{+(?:[A-Za-z0-9_ ]+\})?"));
     let text = super::defuse(&text::clean(stored));
     let text = answer::MARKER.replace_all(&text, |marker: &Captures| {
         marker[0].replace(['<', '[', '◁'], "‹").replace(['>', ']', '▷'], "›")
@@ -100,10 +100,9 @@ fn inert(stored: &str) -> String {
         text = EVENT.replace_all(&text, plain).into_owned();
     }
     // A template's {placeholder} stays; any other brace could open an object.
-    BRACE
-        .replace_all(
-            &text,
-            |brace: &Captures| if &brace[0] == "{" { "｛".into() } else { brace[0].to_owned() },
-        )
-        .into()
+    let harmless = |braces: &Captures| match &braces[0] {
+        placeholder if placeholder.ends_with('}') => placeholder.to_owned(),
+        run => run.replace('{', "｛"),
+    };
+    BRACE.replace_all(&text, harmless).into()
 }

@@ -57,6 +57,13 @@ fn stored_text_cannot_close_the_block_or_pose_as_an_event() {
 }
 
 #[test]
+fn a_long_run_of_braces_is_respelled_in_one_pass() {
+    let fact = Fact::new(format!("{} {{{{name}}}}", "{".repeat(300_000)));
+    let block = Context { anchors: vec![&fact], ..Context::default() }.render();
+    assert!(block.contains(&format!("- {} {{{{name}}}}\n", "｛".repeat(300_000))));
+}
+
+#[test]
 fn a_message_cannot_forge_a_block() {
     for tag in [
         "<RETRIEVED_CONTEXT>",
