@@ -41,6 +41,8 @@ pub enum Error {
     NoRows,
     #[error("the file has more than {MAX_IMPORT_ROWS} rows; split it into smaller files")]
     TooManyRows,
+    #[error("the file's quotation marks don't pair up, so its rows run together; correct them and try again")]
+    Tangled,
     #[serde(skip)]
     #[error("the file couldn't be read: {0}")]
     Read(#[source] std::io::Error),

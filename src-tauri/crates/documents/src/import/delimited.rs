@@ -12,6 +12,8 @@ use crate::Error;
 
 const BAD_QUOTE: &str =
     "it has a quotation mark that is unclosed or out of place; close it, and double any inside the text";
+/// Reading starts again on the line below a bad quote. This bounds how often the file is read in vain.
+const MAX_REREADS: usize = 16;
 
 struct Record<'a> {
     cells: Vec<Cow<'a, str>>,
@@ -29,12 +31,19 @@ struct Table<'a> {
 pub(super) fn read(text: &str) -> Result<Found, Error> {
     let (mut table, mut rest) = find_header(text)?;
     let mut found = Found::default();
-    let mut usual_width = None;
+    let (mut usual_width, mut wasted) = (None, 0);
     while !rest.is_empty() {
-        let Some(record) = record(rest, table.separator).filter(|record| !table.swallows_rows(record)) else {
-            found.push(Err(BAD_QUOTE.into()))?;
-            rest = rest.split_once('\n').map_or("", |(_, after)| after);
-            continue;
+        let record = match record(rest, table.separator) {
+            Ok(record) if !table.swallows_rows(&record) => record,
+            refused => {
+                wasted += refused.map_or_else(|unread| rest.len() - unread.len(), |record| record.raw.len());
+                if wasted / MAX_REREADS > text.len() {
+                    return Err(Error::Tangled);
+                }
+                found.push(Err(BAD_QUOTE.into()))?;
+                rest = rest.split_once('\n').map_or("", |(_, after)| after);
+                continue;
+            }
         };
         rest = rest.get(record.raw.len() + 1..).unwrap_or_default();
         if table.columns.follow_repeated_header(&record.cells)? {
@@ -55,7 +64,7 @@ fn find_header(text: &str) -> Result<(Table<'_>, &str), Error> {
     let lines = starts.map(|at| &text[at..]).filter(|rest| !rest.starts_with('\n')).take(HEADER_SEARCH);
     let mut best: Option<(_, _, Vec<_>, _)> = None;
     for (rest, separator) in lines.flat_map(|rest| separators.clone().map(move |it| (rest, it))) {
-        let Some(header) = record(rest, separator) else { continue };
+        let Ok(header) = record(rest, separator) else { continue };
         let Some(likeness) = Columns::likeness(&header.cells) else { continue };
         let rank = (likeness, header.cells.len());
         if best.as_ref().is_none_or(|(best, ..)| rank > *best) {
@@ -130,35 +139,36 @@ fn is_date(cell: &str) -> bool {
         .any(|order| matches!(day(cell, Some(order)), Ok(Some(_))))
 }
 
-/// The record that `text` opens with, unless its quotes don't add up. Only quoted cells are owned.
-fn record(text: &str, separator: char) -> Option<Record<'_>> {
+/// The record that `text` opens with, or what was left unread when its quotes didn't add up.
+/// Only quoted cells are owned.
+fn record(text: &str, separator: char) -> Result<Record<'_>, &str> {
     let (mut cells, mut rest) = (Vec::new(), text);
     loop {
         let (cell, after) = cell(rest, separator)?;
         cells.push(cell);
         match after.strip_prefix(separator) {
             Some(next) => rest = next,
-            None => return Some(Record { cells, raw: &text[..text.len() - after.len()] }),
+            None => return Ok(Record { cells, raw: &text[..text.len() - after.len()] }),
         }
     }
 }
 
 /// The cell that `text` opens with, and what follows it.
-fn cell(text: &str, separator: char) -> Option<(Cow<'_, str>, &str)> {
+fn cell(text: &str, separator: char) -> Result<(Cow<'_, str>, &str), &str> {
     let unquoted = || text.split_at(text.find([separator, '\n']).unwrap_or(text.len()));
     let Some(inside) = text.trim_start_matches(' ').strip_prefix('"') else {
         let (cell, after) = unquoted();
-        return Some((cell.into(), after));
+        return Ok((cell.into(), after));
     };
-    let mut end = inside.find('"')?;
+    let mut end = inside.find('"').ok_or("")?;
     while inside[end + 1..].starts_with('"') {
-        end += 2 + inside[end + 2..].find('"')?;
+        end += 2 + inside[end + 2..].find('"').ok_or("")?;
     }
     let after = inside[end + 1..].trim_start_matches(' ');
     if after.is_empty() || after.starts_with([separator, '\n']) {
-        return Some((inside[..end].replace("\"\"", "\"").into(), after));
+        return Ok((inside[..end].replace("\"\"", "\"").into(), after));
     }
     // The quotes belong to the text, as in `"Harbour" is the project's name`.
-    let (cell, after) = unquoted();
-    (cell.matches('"').count() % 2 == 0).then_some((cell.into(), after))
+    let (cell, rest) = unquoted();
+    (cell.matches('"').count() % 2 == 0).then_some((cell.into(), rest)).ok_or(after)
 }

@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Trial> {
         test(one_column_keeps_its_commas_and_quotes),
         test(unquoted_comma_never_cuts_a_fact),
         test(unclosed_quote_costs_one_row),
+        test(quotes_that_chain_every_row_refuse_the_file),
         test(column_settles_the_order_of_day_and_month),
         test(refusal_names_the_value_but_not_the_fact),
         test(broken_json_costs_one_row),
@@ -98,6 +99,14 @@ fn unclosed_quote_costs_one_row() {
         assert_eq!(read(table), ["refused", "Sign/Project", read_as]);
     }
     assert_eq!(read("fact\n\"Pay\nSign"), ["refused", "Sign"]);
+}
+
+fn quotes_that_chain_every_row_refuse_the_file() {
+    for (row, last) in [("Pay\",\"Sign\n", ""), ("Pay\",project,\"Sign\n", "End\"")] {
+        assert!(matches!(rows(format!("fact,scope\n{}{last}", row.repeat(5_000))), Err(Error::Tangled)));
+    }
+    let unclosed = read(format!("fact,scope\n{}Sign,", "\"Pay,project\n".repeat(5_000)));
+    assert_eq!((unclosed.len(), unclosed[5_000].as_str()), (5_001, "Sign"));
 }
 
 fn column_settles_the_order_of_day_and_month() {
