@@ -58,6 +58,12 @@ pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
+/// What [`Reader`] has its worker do with a file of notes.
+#[cfg(feature = "fuzzing")]
+pub fn notes_without_worker(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Error> {
+    import::rows(name, bytes)
+}
+
 fn check_size(bytes: &[u8]) -> Result<(), Error> {
     match bytes.len() as u64 {
         0 => Err(Error::Empty),
