@@ -1,7 +1,8 @@
 //! Notes, anchors, documents and My preferences.
 
 use umc_core::view::{
-    Added, AnchorHistory, Diff, DocumentRow, EntryNo, Imported, Input, Kind, Moment, Note, NoteQuery, Results,
+    Added, AnchorHistory, Diff, DocumentRow, EntryNo, Erased, Imported, Input, Kind, Moment, Note, NoteQuery,
+    Results,
 };
 
 use crate::files::Handle;
@@ -26,7 +27,7 @@ pub async fn forget(shell: Shell, session: String, entry: EntryNo, misfiled: boo
 
 /// Any erasable entry. This is also how a document is removed.
 #[tauri::command]
-pub async fn erase(shell: Shell, session: String, entry: EntryNo) -> Reply<Vec<EntryNo>> {
+pub async fn erase(shell: Shell, session: String, entry: EntryNo) -> Reply<Erased> {
     shell.run(move |shell| shell.app.erase(&session, entry, shell)).await
 }
 

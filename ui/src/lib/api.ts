@@ -56,7 +56,7 @@ type Commands = {
   notes: [In<{ query: T.NoteQuery }>, T.Note[]];
   remember: [In<{ input: T.Input }>, number];
   forget: [In<{ entry: number; misfiled: boolean }>, null];
-  erase: [In<{ entry: number }>, number[]];
+  erase: [In<{ entry: number }>, T.Erased];
   step_done: [In, null];
   search: [In<{ text: string; kinds: T.Kind[] }>, T.Results];
   import: [In<{ file: number; dryRun: boolean } & Job>, T.Imported];

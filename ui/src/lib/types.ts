@@ -149,6 +149,11 @@ text: string, };
 export type DocumentRow = { id: number, name: string, pages: number, bytes: number, sha256: string, time: string, };
 
 /**
+ * What an erase destroyed, and where the text can still be read.
+ */
+export type Erased = { erased: Array<number>, still_quoted_in: Array<number>, };
+
+/**
  * One turn, as it is shown.
  */
 export type Exchange = { id: number,
@@ -507,7 +512,11 @@ export type RefusedRow = { row: number, why: string, };
 /**
  * What a restore did with one session.
  */
-export type Restored = { session: string, restored: boolean, outcome: string, };
+export type Restored = { session: string, restored: boolean,
+/**
+ * It was left as it is, though the backup's copy is the better one.
+ */
+still_needed: boolean, outcome: string, };
 
 /**
  * What a search found, best first.
@@ -652,7 +661,7 @@ bundles: Array<Indexed>, };
 /**
  * How the user said yes.
  */
-export type Via = "dialog" | "terminal" | "yes_option";
+export type Via = "dialog" | "terminal" | "yes_option" | "command";
 
 /**
  * An entry that is kept back. The reason is printed in the bundle.

@@ -123,7 +123,7 @@ pub enum Command {
     /// Fill an empty home from a backup, or add the sessions that it lacks
     Restore {
         file: PathBuf,
-        /// Open the backup with the recovery key. In an empty home, the passphrase given becomes the new one
+        /// Open the backup with the recovery key. The passphrase given becomes the new one
         #[arg(long, value_name = "FILE")]
         recovery_key_file: Option<PathBuf>,
     },

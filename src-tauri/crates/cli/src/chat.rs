@@ -2,6 +2,9 @@
 
 use std::io::{BufRead, IsTerminal, Read, stdin};
 use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use umc_core::view::{Card, CardStatus, Code, Exchange, Input, Overview, Streaming};
@@ -122,16 +125,36 @@ fn turn(app: &App, console: &Console, id: &str, message: &str) -> Result<()> {
 }
 
 fn obey(app: &App, console: &Console, id: &str, line: &str) -> Result<()> {
-    match (line, line.strip_prefix("/remember ").and_then(|card| card.trim().parse().ok())) {
-        ("", _) => Ok(()),
-        ("/off", _) => {
-            app.set_off_record(id, true).map(|()| tell("Off the record: nothing is stored until /on."))
+    let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+    let (word, rest) = (word.trim_end_matches([':', ',']).to_lowercase(), rest.trim());
+    match (word.as_str(), rest.parse()) {
+        ("/off" | "/on", _) => {
+            let off = word == "/off";
+            app.set_off_record(id, off)?;
+            tell(if off { "Off the record: nothing is stored until /on." } else { "Back on the record." });
+            if rest.is_empty() { Ok(()) } else { turn(app, console, id, rest) }
         }
-        ("/on", _) => app.set_off_record(id, false).map(|()| tell("Back on the record.")),
-        ("/review", _) => app.review(id, console),
-        (_, Some(card)) => app.save_card(id, card, None, console),
+        ("/review", _) if rest.is_empty() => app.review(id, console),
+        ("/remember", Ok(card)) => app.save_card(id, card, None, console),
+        _ if line.is_empty() => Ok(()),
         _ => turn(app, console, id, line),
     }
+}
+
+/// Has Ctrl-C end the conversation as the end of input does, so that its last turn is still written.
+fn end_on_interrupt(app: &App) -> Result<()> {
+    let (app, caught) = (app.clone(), Arc::new(AtomicBool::new(false)));
+    for &signal in signal_hook::consts::TERM_SIGNALS {
+        signal_hook::flag::register(signal, caught.clone())?;
+    }
+    std::thread::spawn(move || {
+        while !caught.load(Ordering::Relaxed) {
+            std::thread::sleep(Duration::from_millis(50));
+        }
+        let _ = app.lock();
+        std::process::exit(1);
+    });
+    Ok(())
 }
 
 /// The next line of input. One past the limit is cut there, for the use case to refuse.
@@ -154,6 +177,7 @@ fn end(app: &App, console: &Console, id: &str) -> Result<()> {
 
 pub fn chat(app: &App, console: &Console, id: &str, model: Pick) -> Done {
     crate::model::borrow(app, model)?;
+    end_on_interrupt(app)?;
     let restatement = restatement(&app.enter(id)?);
     if console.options.json {
         tell(&restatement)

@@ -206,7 +206,7 @@ impl Ask for Console {
     fn ask(&self, question: &Question) -> Answer {
         match question.need {
             Need::OwnAct | Need::Courtesy if self.options.yes => Answer::Yes(Via::YesOption),
-            Need::Courtesy => Answer::Yes(Via::Terminal),
+            Need::Courtesy => Answer::Yes(Via::Command),
             // Both ends, so that nobody says yes to a question that they can't see.
             _ if stdin().is_terminal() && stderr().is_terminal() => self.bars.suspend(|| prompt(question)),
             _ => Answer::CouldNotAsk,

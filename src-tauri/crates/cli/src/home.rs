@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use umc_core::view::Phase;
+use umc_core::view::{Code, Phase};
 use umc_core::{App, Error, Key, count};
 
 use crate::Done;
@@ -85,9 +85,20 @@ pub fn restore(app: &App, console: &Console, file: &Path, recovery_key_file: Opt
         _ => console.passphrase()?,
     };
     if app.status().phase == Phase::Locked {
-        app.unlock(Some(Key::new(&passphrase, None)))?.iter().for_each(|repair| tell(repair));
+        let repairs = match app.unlock(Some(Key::new(&passphrase, None))) {
+            Err(error) if error.code() == Code::WrongPassphrase && recovery_key.is_some() => {
+                app.unlock(Some(Key::new(&passphrase, recovery_key.as_ref())))
+            }
+            unlocked => unlocked,
+        };
+        repairs?.iter().for_each(|repair| tell(repair));
     }
     let key = Key::new(&passphrase, recovery_key.as_ref());
     let restored = console.watch("Restoring", |job| app.restore(file, key, console, job))?;
-    console.list(&restored, |it| format!("{}: {}", it.session, it.outcome), "The backup holds no engagement.")
+    console.list(
+        &restored,
+        |it| format!("{}: {}", it.session, it.outcome),
+        "The backup holds no engagement.",
+    )?;
+    Ok(restored.iter().all(|it| !it.still_needed))
 }

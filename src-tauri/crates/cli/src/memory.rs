@@ -23,9 +23,13 @@ fn stored(console: &Console, id: EntryNo) -> Done {
     console.show(json!({ "id": id }), |_| [format!("Stored as entry {id}.")])
 }
 
-fn erased(console: &Console, entries: Vec<EntryNo>) -> Done {
-    console
-        .show(json!({ "erased": entries }), |_| entries.iter().map(|entry| format!("Erased entry {entry}.")))
+fn erased(console: &Console, erased: view::Erased) -> Done {
+    for entry in &erased.still_quoted_in {
+        tell(&format!(
+            "Entry {entry} still holds the text, among other things; erase it by itself if it should go."
+        ));
+    }
+    console.show(&erased, |_| erased.erased.iter().map(|entry| format!("Erased entry {entry}.")))
 }
 
 fn list(console: &Console, notes: Vec<view::Note>) -> Done {
@@ -73,7 +77,9 @@ pub fn preference(app: &App, console: &Console, command: Preference) -> Done {
     match command {
         Preference::Add { text } => stored(console, app.add_preference(&text_of(text)?, console)?),
         Preference::List => list(console, app.preferences()?),
-        Preference::Remove { n } => app.remove_preference(n, console).and_then(|()| erased(console, vec![n])),
+        Preference::Remove { n } => app
+            .remove_preference(n, console)
+            .and_then(|()| erased(console, view::Erased { erased: vec![n], still_quoted_in: Vec::new() })),
     }
 }
 

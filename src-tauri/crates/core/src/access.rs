@@ -97,9 +97,9 @@ impl App {
                 None => HashMap::new(),
             };
             let (settings, last_input) = (home.setting(SETTINGS)?.unwrap_or_default(), SystemTime::now());
-            let (seat, borrowed_model, place) = Default::default();
+            let (seat, borrowed_model, place, others) = Default::default();
             let unlocked =
-                Unlocked { home, settings, conversations, seat, borrowed_model, place, last_input };
+                Unlocked { home, settings, conversations, seat, borrowed_model, place, last_input, others };
             *state = State::Unlocked(Box::new(unlocked));
         }
         Ok(())
@@ -107,6 +107,8 @@ impl App {
 
     /// Drops the keys and the workers. Conversations are sealed in RAM, without what was off the record.
     pub fn lock(&self) -> Result<()> {
+        // The computer may never be unlocked again. A turn that can't be written stays sealed, as unsaved work.
+        let _ = self.write_all_transcripts();
         let mut state = self.state.lock();
         if let State::Unlocked(unlocked) = &mut *state {
             unlocked.conversations.values_mut().for_each(Conversation::prepare_for_lock);
@@ -127,12 +129,9 @@ impl App {
 
     /// Ends every conversation, after asking if that would lose drafts or waiting proposals.
     pub fn quit(&self, ask: &dyn Ask) -> Result<()> {
-        let (ids, unsaved) = match &*self.state.lock() {
-            State::Locked { unsaved, .. } => (Vec::new(), *unsaved),
-            State::Unlocked(unlocked) => {
-                let open = &unlocked.conversations;
-                (open.keys().cloned().collect(), open.values().any(Conversation::has_unsaved_work))
-            }
+        let unsaved = match &*self.state.lock() {
+            State::Locked { unsaved, .. } => *unsaved,
+            State::Unlocked(unlocked) => unlocked.conversations.values().any(Conversation::has_unsaved_work),
         };
         if unsaved {
             let mut question = Question::new("Quit with unsaved work?", "Quit", Need::Courtesy);
@@ -140,8 +139,14 @@ impl App {
                 .say("Drafts, and proposals or turns that aren't saved yet, will be lost. Memory is safe.");
             confirm(ask, &question)?;
         }
-        ids.iter().try_for_each(|id| self.write_transcripts(id))?;
+        self.write_all_transcripts()?;
         self.lock()
+    }
+
+    /// One session that fails doesn't stop the others.
+    fn write_all_transcripts(&self) -> Result<()> {
+        let ids: Vec<_> = self.unlocked().iter().flat_map(|it| it.conversations.keys().cloned()).collect();
+        ids.iter().map(|id| self.write_transcripts(id)).fold(Ok(()), Result::and)
     }
 
     /// The user is there.

@@ -7,6 +7,7 @@ use std::time::SystemTime;
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use serde::{Serialize, de::DeserializeOwned};
+use umc_protocol::names::Names;
 use umc_record::{Actor, Content, Draft, Profile};
 use umc_vault::Home;
 
@@ -46,6 +47,8 @@ pub(crate) struct Unlocked {
     /// Where the current model really runs, once it has been asked.
     pub place: Option<Place>,
     pub last_input: SystemTime,
+    /// The last wrong-client check's names, which are slow to prepare, with every client and then its own.
+    pub others: Option<(Vec<String>, Arc<Names>)>,
 }
 
 /// An id is the same in any case, as it is to the vault.
@@ -96,7 +99,7 @@ impl App {
         let policy = self.policy()?;
         if *policy != Policy::default()
             && session.read_only()?.is_none()
-            && !self.is_sample(&self.listing(id)?.vault)?
+            && !self.is_sample(session.vault())?
         {
             let opened = session.entry(1)?.ok_or(Error::NoSuch("first entry"))?.header.time;
             let changes = policy.shortfall(&session.profile()?, day_of(opened)).into_iter();

@@ -101,7 +101,12 @@ impl App {
             self.admit(open()?.restore_new(self.places.home(), key.passphrase, job)?)?;
             let sessions = self.home()?.sessions()?.into_iter().map(|listing| listing.profile.id);
             return Ok(sessions
-                .map(|session| Restored { session, restored: true, outcome: "Restored.".into() })
+                .map(|session| Restored {
+                    session,
+                    restored: true,
+                    still_needed: false,
+                    outcome: "Restored.".into(),
+                })
                 .collect());
         }
 
@@ -130,7 +135,8 @@ impl App {
                     }
                 }
             };
-            report.push(Restored { session, restored, outcome });
+            let still_needed = !restored && matches!(standing, Standing::Damaged | Standing::BackupIsNewer);
+            report.push(Restored { session, restored, still_needed, outcome });
         }
         if let Some(via) = consent {
             let sessions: Vec<_> =

@@ -92,8 +92,12 @@ impl App {
         job: &Job,
         work: impl FnOnce(&Profile, Turn) -> Result<T>,
     ) -> Result<T> {
-        let profile = self.writable(id)?;
-        let turn = self.conversation(id)?.begin(message, job)?;
+        let (profile, size) = self.with_session(id, |session| Ok((session.writable()?, session.size()?)))?;
+        self.catch_up(id)?;
+        let mut conversation = self.conversation(id)?;
+        let turn = conversation.begin(message, job)?;
+        conversation.cleared_through = conversation.cleared_through.max(size);
+        drop(conversation);
         let claim = turn.shown.id;
         work(&profile, turn).inspect_err(|_| {
             let _ = self.conversation(id).and_then(|mut conversation| conversation.finish(claim));
@@ -112,18 +116,18 @@ impl App {
         let phrase = match phrase::off_record(message) {
             OffRecord::Unsure if was_off => OffRecord::No,
             OffRecord::Unsure => {
-                let question = Question::new("Is this off the record?", "Go off the record", Need::Person);
-                let mut question =
-                    Request::new(profile, Question { no: Some("Stay on the record"), ..question }).question;
-                match ask.ask(
-                    question
-                        .gap()
-                        .say("The message has words such as “off the record”, perhaps in pasted text."),
-                ) {
-                    Answer::No => OffRecord::No,
-                    Answer::Dismissed | Answer::Other => return Err(Error::Declined),
-                    // With nobody to ask, storing nothing is the safe reading.
-                    Answer::Yes(_) | Answer::CouldNotAsk => OffRecord::Yes,
+                let question = Question::new("Send this on the record?", "Stay on the record", Need::Person);
+                let mut request =
+                    Request::new(profile, Question { other: Some("Go off the record"), ..question });
+                request
+                    .question
+                    .gap()
+                    .say("The message has words such as “off the record”, perhaps in pasted text.");
+                match request.seek(ask) {
+                    Ok(_) => OffRecord::No,
+                    // With nobody to ask, or on a stray key, storing nothing is the safe reading.
+                    Err(Answer::Other | Answer::CouldNotAsk) => OffRecord::Yes,
+                    Err(_) => return Err(Error::Declined),
                 }
             }
             sure => sure,
@@ -154,6 +158,9 @@ impl App {
 
     /// Writes the turns that the record is owed, masked by the guard.
     pub(crate) fn write_transcripts(&self, id: &str) -> Result<()> {
+        if self.conversation(id)?.untranscribed().next().is_some() {
+            self.catch_up(id)?;
+        }
         let owed: Vec<_> = self.conversation(id)?.untranscribed().map(|turn| turn.shown.clone()).collect();
         if owed.is_empty() {
             return Ok(());

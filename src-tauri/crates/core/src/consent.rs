@@ -86,7 +86,7 @@ impl Request {
     /// Asks, and gives any answer but yes back to the caller.
     pub fn seek(self, ask: &dyn Ask) -> Result<Approved, Answer> {
         match ask.ask(&self.question) {
-            Answer::Yes(via) if via != Via::YesOption || self.question.need != Need::Person => {
+            Answer::Yes(via) if via.was_read() || self.question.need != Need::Person => {
                 Ok(Approved { session: self.session, drafts: self.drafts, via })
             }
             Answer::Yes(_) => Err(Answer::CouldNotAsk),

@@ -25,6 +25,8 @@ pub(crate) struct Conversation {
     pub summarised_through: u32,
     /// The message that the last clipboard briefing ended with.
     pub briefed: String,
+    /// The size of the log when removals were last cleared from the turns.
+    pub cleared_through: EntryNo,
     last_id: u32,
     #[serde(skip)]
     running: Option<Running>,
@@ -202,10 +204,29 @@ impl Conversation {
         self.standing = None;
     }
 
+    /// Where to look for removals from, if there are turns to clear and none is on its way.
+    pub fn seen(&self) -> Option<EntryNo> {
+        (!self.turns.is_empty() && self.running.is_none()).then_some(self.cleared_through)
+    }
+
+    /// For entries whose text is gone, so that nothing can be searched for it: every turn leaves the model's
+    /// reach, and one that had to do with them is never transcribed.
+    pub fn purge_unknown(&mut self, erased: &[EntryNo]) {
+        for turn in &mut self.turns {
+            let mut sent = turn.rounds.iter().flat_map(|round| &round.sent).flat_map(Sent::entries);
+            let is_theirs =
+                |card: &Card| erased.iter().any(|&entry| card.status == CardStatus::Saved { entry });
+            turn.transcribed |=
+                sent.any(|entry| erased.contains(&entry)) || turn.shown.cards.iter().any(is_theirs);
+        }
+        self.reset();
+    }
+
     /// Clears entries that were forgotten or erased. A turn that they came from, or that holds their text,
     /// leaves the model's reach whole, since it may also say the same in other words.
-    pub fn purge(&mut self, entries: &[Entry]) {
+    pub fn purge(&mut self, entries: &[Entry], removals: &[EntryNo]) {
         self.abandon();
+        self.cleared_through = removals.iter().copied().fold(self.cleared_through, EntryNo::max);
         for entry in entries {
             let text = entry.text().trim_end_matches(['.', '!', '。']);
             let folded = fold(text);

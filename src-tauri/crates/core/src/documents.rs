@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use umc_documents::Reader;
 use umc_protocol::guard;
-use umc_record::{Actor, Content, Digest, Document, Draft, EntryNo, Kind, Scope};
+use umc_record::{Actor, Content, Digest, Document, Draft, EntryNo, Scope};
 
 use crate::consent::Request;
 use crate::places::file_name;
@@ -64,7 +64,7 @@ fn pages_without_text(pages: &[String]) -> Option<String> {
 
 impl App {
     fn stored_documents(&self, id: &str) -> Result<Vec<(umc_record::Header, Document)>> {
-        let entries = self.with_session(id, |session| session.current(Kind::Document))?.into_iter();
+        let entries = self.with_session(id, |session| session.documents())?.into_iter();
         let documents = entries.filter_map(|entry| match entry.content {
             Some(Content::Document(document)) => Some((entry.header, document)),
             _ => None,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use umc_audit::{Disposition, Export, Log, SourceError, Written};
-use umc_record::{Actor, Content, Draft, EntryNo, Profile, SealedEntry};
+use umc_record::{Actor, Content, Draft, EntryNo, Kind, Profile, SealedEntry};
 use umc_vault::{LogFilter, write_atomically};
 
 use crate::anchors::day_bounds;
@@ -64,6 +64,7 @@ impl App {
         if filter.from.zip(filter.to).is_some_and(|(from, to)| from > to) {
             return Err(Error::Backwards);
         }
+        self.write_transcripts(id)?;
         let session = self.open(id)?;
         let others = self.other_clients(&session.profile()?)?;
         let (mut preview, mut kinds) = (ExportPreview::default(), BTreeMap::new());
@@ -83,7 +84,16 @@ impl App {
                 Disposition::Disclosed => {
                     *kinds.entry(entry.header.kind).or_default() += 1;
                     let texts = entry.content.as_ref().map(Content::texts).unwrap_or_default();
-                    if texts.iter().any(|text| others.find(text).is_some()) {
+                    // A document that can't be read fails the export itself.
+                    let pages =
+                        (entry.header.kind == Kind::Document).then(|| session.document_pages(entry.number()));
+                    let pages = pages.and_then(Result::ok).unwrap_or_default();
+                    if texts
+                        .iter()
+                        .copied()
+                        .chain(pages.iter().map(String::as_str))
+                        .any(|it| others.find(it).is_some())
+                    {
                         preview.other_client.push(LogRow::from(entry));
                     }
                     if !texts.is_empty() {

@@ -7,12 +7,12 @@ use umc_documents::Reader;
 use umc_protocol::text::fold;
 use umc_record::{Actor, Content, Draft, Fact, Kind, Scope};
 
-use crate::consent::{Request, confirm};
+use crate::consent::Request;
 use crate::error::sentence;
 use crate::places::file_name;
 use crate::screening::{screen, wrong_client};
 use crate::view::{ImportRow, Imported, RefusedRow};
-use crate::{App, Ask, Job, Need, Question, Result, count};
+use crate::{Answer, App, Ask, Error, Job, Need, Question, Result, count};
 
 const PREVIEW_ROWS: usize = 50;
 
@@ -59,7 +59,11 @@ impl App {
         if let Some(other) = named {
             let what = format!("In {} of this file, the text", count(report.other_client.len(), "row"));
             let question = Question { no: Some("Leave those out"), ..wrong_client(&profile, &what, other) };
-            if dry_run || confirm(ask, &question).is_err() {
+            let answer = if dry_run { Answer::No } else { ask.ask(&question) };
+            if answer == Answer::Dismissed {
+                return Err(Error::Declined);
+            }
+            if !matches!(answer, Answer::Yes(via) if via.was_read()) {
                 passed.retain(|(row, _)| report.other_client.binary_search(row).is_err());
                 let why = "This names another client, and goes in only if you confirm that it belongs here.";
                 report

@@ -2,9 +2,11 @@
 
 use umc_protocol::text::fold;
 use umc_record::{Actor, Content, Draft, Entry, EntryNo, Kind, Profile, RetireCause, Scope};
+use umc_vault::LogFilter;
 
 use crate::consent::{Request, refusal};
-use crate::session::filter;
+use crate::session::{Session, filter};
+use crate::view::Erased;
 use crate::{Answer, App, Ask, Error, Need, Question, Result, count, today};
 
 /// How many of the entries that quote a text are shown, and how much of each.
@@ -27,7 +29,45 @@ fn quotes(whole: &str, part: &str) -> bool {
     })
 }
 
-fn erasure(profile: &Profile, entry: &Entry, others: &[Entry]) -> Request {
+/// The other entries that hold a text.
+#[derive(Default)]
+struct Quotations {
+    /// Transcripts, topics, past versions and exact copies. They go with it.
+    copies: Vec<Entry>,
+    /// Current memory that says more than the text. It goes only if someone has read it and said so.
+    memory: Vec<Entry>,
+    documents: Vec<Entry>,
+}
+
+fn quotations(session: &Session, entry: &Entry) -> Result<Quotations> {
+    let (mut found, text) = (Quotations::default(), entry.text().trim_end_matches(['.', '!', '。']));
+    // A document's entry holds only its name, and to mention that is not to quote it.
+    if entry.header.kind == Kind::Document || fold(text).is_empty() {
+        return Ok(found);
+    }
+    for other in session.quoting(text)? {
+        let is_quotation = other.number() != entry.number()
+            && other.header.kind != Kind::Document
+            && other.content.iter().flat_map(Content::texts).any(|whole| quotes(whole, text));
+        if is_quotation {
+            let says_more = other.header.kind == Kind::State || fold(other.text()) != fold(entry.text());
+            let is_memory = says_more && session.is_current(other.number())?;
+            if is_memory { found.memory.push(other) } else { found.copies.push(other) }
+        }
+    }
+    for document in session.documents()? {
+        if session.document_pages(document.number())?.iter().any(|page| quotes(page, text)) {
+            found.documents.push(document);
+        }
+    }
+    Ok(found)
+}
+
+fn listed(entries: &[Entry]) -> impl Iterator<Item = String> {
+    entries.iter().map(|it| format!("{}, {}: {}", it.number(), it.header.kind, excerpt(it.text())))
+}
+
+fn erasure(profile: &Profile, entry: &Entry, others: &[Entry], staying: &[Entry]) -> Request {
     let yes = if others.is_empty() { "Erase for good" } else { "Erase them all" };
     let question = Question::new("Erase this for good?", yes, Need::OwnAct);
     let other = (!others.is_empty()).then_some("Only the first");
@@ -35,15 +75,30 @@ fn erasure(profile: &Profile, entry: &Entry, others: &[Entry]) -> Request {
     let erases = [entry].into_iter().chain(others).map(Entry::number).collect();
     let question = request.show(Draft { erases, ..Draft::new(Actor::User, Content::Erase) });
     question.quote(&format!("Entry {}, {}:", entry.number(), entry.header.kind), [excerpt(entry.text())]);
-    let listed = others.iter().take(LISTED);
-    let listed = listed.map(|it| format!("{}, {}: {}", it.number(), it.header.kind, excerpt(it.text())));
-    question.quote(&format!("It is quoted in {}:", count(others.len(), "other entry")), listed);
-    if others.len() > LISTED {
-        question.say(format!("and {} more, which a search of the record lists.", others.len() - LISTED));
+    for (entries, label) in [(others, "It is quoted in"), (staying, "It stays readable in")] {
+        question.quote(
+            &format!("{label} {}:", count(entries.len(), "other entry")),
+            listed(entries).take(LISTED),
+        );
+        if entries.len() > LISTED {
+            question.say(format!("and {} more, which a search of the record lists.", entries.len() - LISTED));
+        }
     }
     question.gap().say("The text can't be brought back. The record will show that an entry was erased.");
     question.say("Backups and exports made before now still hold it.");
     request
+}
+
+/// Whether current memory that quotes a text is to be erased with it.
+fn erase_memory_too(profile: &Profile, memory: &[Entry], ask: &dyn Ask) -> Result<bool> {
+    let question = Question::new("Erase the memory that quotes it too?", "Erase these too", Need::Person);
+    let mut request = Request::new(profile, Question { no: Some("Keep these"), ..question });
+    request.question.gap().quote("These hold the same words, and more:", listed(memory));
+    match request.seek(ask) {
+        Ok(_) => Ok(true),
+        Err(Answer::No | Answer::CouldNotAsk) => Ok(false),
+        Err(_) => Err(Error::Declined),
+    }
 }
 
 impl App {
@@ -75,42 +130,72 @@ impl App {
         if misfiled {
             question.say("Exports will withhold it unless you choose otherwise.");
         }
-        self.commit(id, request.require(ask)?)?;
-        self.conversation(id)?.purge(&[entry]);
+        let logged = self.commit(id, request.require(ask)?)?;
+        self.conversation(id)?.purge(&[entry], &logged);
         Ok(())
     }
 
     /// Destroys an entry's text and, if the user confirms, the other entries that quote it.
-    pub fn erase(&self, id: &str, number: EntryNo, ask: &dyn Ask) -> Result<Vec<EntryNo>> {
+    pub fn erase(&self, id: &str, number: EntryNo, ask: &dyn Ask) -> Result<Erased> {
         let (profile, entry) = self.erasable(id, number)?;
         if let Some(why) = profile.preservation(today()) {
             return Err(Error::Preserved(why));
         }
-        let text = entry.text().trim_end_matches(['.', '!', '。']);
-        let mut others = if text.is_empty() { Vec::new() } else { self.open(id)?.quoting(text)? };
-        // Another document that merely has a like name quotes nothing.
-        others.retain(|other| other.number() != number && other.header.kind != Kind::Document);
-        others.retain(|other| other.content.iter().flat_map(Content::texts).any(|whole| quotes(whole, text)));
+        let Quotations { copies: mut others, memory, documents: mut staying } =
+            quotations(&self.open(id)?, &entry)?;
+        let goes = memory.is_empty() || erase_memory_too(&profile, &memory, ask)?;
+        if goes {
+            others.extend(memory)
+        } else {
+            staying.extend(memory)
+        }
 
-        let request = erasure(&profile, &entry, &others);
+        let request = erasure(&profile, &entry, &others, &staying);
         let question = request.question.clone();
         let approved = match request.seek(ask) {
             Ok(approved) => approved,
             Err(Answer::Other) => {
-                others.clear();
-                erasure(&profile, &entry, &others).require(ask)?
+                staying.append(&mut others);
+                erasure(&profile, &entry, &others, &staying).require(ask)?
             }
             Err(answer) => return Err(refusal(&question, answer)),
         };
-        self.commit(id, approved)?;
+        let logged = self.commit(id, approved)?;
         others.insert(0, entry);
-        self.conversation(id)?.purge(&others);
+        self.conversation(id)?.purge(&others, &logged);
         self.replace_workers(id)?;
         // The entry is erased by now, so a vault that can't be asked mustn't read as a failed erase.
         if self.with_session(id, |session| Ok(session.erase_is_unfinished()?)).unwrap_or(true) {
             return Err(Error::EraseUnfinished);
         }
-        Ok(others.iter().map(Entry::number).collect())
+        let numbers = |entries: &[Entry]| entries.iter().map(Entry::number).collect();
+        Ok(Erased { erased: numbers(&others), still_quoted_in: numbers(&staying) })
+    }
+
+    /// Clears from working memory what another process has forgotten or erased since the last look.
+    pub(crate) fn catch_up(&self, id: &str) -> Result<()> {
+        let Some(seen) = self.conversation(id)?.seen() else { return Ok(()) };
+        let (ended, erased, logged) = self.with_session(id, |session| {
+            let (kinds, limit) = (&[Kind::Retire, Kind::Erase], session.size()?.saturating_sub(seen));
+            let mut removals =
+                session.log(&LogFilter { kinds, from: None, to: None, before: None, limit })?;
+            removals.retain(|removal| {
+                let lapsed = matches!(removal.content, Some(Content::Retire { cause })
+                    if !matches!(cause, RetireCause::Forgotten | RetireCause::Misfiled));
+                removal.number() > seen && !lapsed
+            });
+            let ended: Vec<_> = removals.iter().flat_map(|removal| removal.header.ends()).collect();
+            let erased: Vec<_> = removals.iter().flat_map(|removal| removal.header.erases.clone()).collect();
+            Ok((session.entries(&ended)?, erased, removals.iter().map(Entry::number).collect::<Vec<_>>()))
+        })?;
+        if !erased.is_empty() {
+            self.conversation(id)?.purge_unknown(&erased);
+            self.replace_workers(id)?;
+        }
+        if !ended.is_empty() {
+            self.conversation(id)?.purge(&ended, &logged);
+        }
+        Ok(())
     }
 
     /// The user has finished the step that the temporary notes were for.

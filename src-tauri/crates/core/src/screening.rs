@@ -1,5 +1,7 @@
 //! What any text must pass before it may be offered for consent: limits, the guard and the wrong-client check.
 
+use std::sync::Arc;
+
 use umc_protocol::guard::{self, Class};
 use umc_protocol::names::Names;
 use umc_protocol::text::clean;
@@ -78,9 +80,14 @@ impl Input {
 
 impl App {
     /// The names of every client but this session's own.
-    pub(crate) fn other_clients(&self, profile: &Profile) -> Result<Names> {
-        let clients = self.home()?.sessions()?.into_iter().map(|listing| listing.profile.client);
-        Ok(Names::new(clients).excluding(&profile.client))
+    pub(crate) fn other_clients(&self, profile: &Profile) -> Result<Arc<Names>> {
+        let mut clients: Vec<_> = self.home()?.sessions()?.into_iter().map(|it| it.profile.client).collect();
+        clients.push(profile.client.clone());
+        if let Some((_, names)) = self.unlocked()?.others.as_ref().filter(|(known, _)| *known == clients) {
+            return Ok(names.clone());
+        }
+        let names = Names::new(clients[..clients.len() - 1].to_vec()).excluding(&profile.client);
+        Ok(self.unlocked()?.others.insert((clients, Arc::new(names))).1.clone())
     }
 
     /// Holds text that names another client until the user confirms that it belongs here.

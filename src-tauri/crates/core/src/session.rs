@@ -80,6 +80,12 @@ impl Session {
         Ok(entries)
     }
 
+    /// The documents that are neither forgotten nor erased, oldest first. Closing doesn't hide them.
+    pub fn documents(&self) -> Result<Vec<Entry>> {
+        let spans = self.spans(Kind::Document)?.into_iter().filter(|span| span.ended_by.is_none());
+        Ok(self.entries(&spans.map(|span| span.entry).collect::<Vec<_>>())?)
+    }
+
     /// Whether an entry is in current memory.
     pub fn is_current(&self, entry: EntryNo) -> Result<bool> {
         Ok(self.span(entry)?.is_some_and(|span| span.ended_by.is_none()))

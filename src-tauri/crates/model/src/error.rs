@@ -15,7 +15,7 @@ pub enum Error {
 
     #[error("the model file couldn't be read ({0}); check that it is still there, or choose it again")]
     Unreadable(#[source] std::io::Error),
-    #[error("that file isn't a model in the GGUF format; choose a file that ends in .gguf")]
+    #[error("that file isn't a model in the GGUF format; choose another, or download it again")]
     NotGguf,
     #[error(
         "this computer's processor lacks the instructions that the built-in engine needs (AVX2, FMA, F16C \

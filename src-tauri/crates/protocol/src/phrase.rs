@@ -117,7 +117,12 @@ fn request(text: &Tagged, term: &Term) -> OffRecord {
         let pointed = (start..=object).any(|i| text.is(i, THIS | THAT))
             || subject.is_some_and(|i| text.is(i, THIS | THAT))
             || subject.is_none() && text.breaks_before(object);
-        if text.is(verb, STORE) && pointed && !tells { if_clause_ends(object) } else { OffRecord::No }
+        // With nothing else in the message, "don't store this" can only mean what came before.
+        let is_all = (0..text.count()).all(|i| text.is(i, DONT | STORE | THIS | THAT | FILLER));
+        match if text.is(verb, STORE) && pointed && !tells { if_clause_ends(object) } else { OffRecord::No } {
+            OffRecord::Yes if is_all => OffRecord::LastTurn,
+            answer => answer,
+        }
     } else {
         OffRecord::No
     }

@@ -90,6 +90,15 @@ pub enum Via {
     Terminal,
     /// `umc --yes`, which only ever confirms the user's own act.
     YesOption,
+    /// Typing the command, for an act that loses nothing and is therefore not asked about.
+    Command,
+}
+
+impl Via {
+    /// Whether a person was shown the question.
+    pub fn was_read(self) -> bool {
+        matches!(self, Self::Dialog | Self::Terminal)
+    }
 }
 
 /// The part of an entry that is never withheld or erased.

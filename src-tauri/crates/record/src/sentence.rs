@@ -160,6 +160,7 @@ impl Display for Via {
             Self::Dialog => "in a dialog",
             Self::Terminal => "at the terminal",
             Self::YesOption => "with the --yes option",
+            Self::Command => "by typing the command",
         })
     }
 }

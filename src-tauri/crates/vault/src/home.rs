@@ -1,6 +1,7 @@
 //! An unlocked home: the ways in, and the one way in which its keys change.
 //! Its sessions are in `sessions`, and its backups in `backup` and `restore`.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -28,6 +29,8 @@ struct Shared {
     sealing: Key,
     catalogue: Catalogue,
     repairs: Mutex<Vec<String>>,
+    /// Each session's file by its id, as of the last listing. A file never changes its session.
+    files: Mutex<HashMap<String, String>>,
 }
 
 impl Home {
@@ -101,7 +104,8 @@ impl Home {
     fn new(folder: Folder, keys: Keys, catalogue: Catalogue) -> Result<Self> {
         let sealing = keys.get(SEALING)?;
         let keys = Mutex::new((None, Arc::new(keys)));
-        Ok(Self(Arc::new(Shared { folder, keys, sealing, catalogue, repairs: Mutex::default() })))
+        let (repairs, files) = Default::default();
+        Ok(Self(Arc::new(Shared { folder, keys, sealing, catalogue, repairs, files })))
     }
 
     /// Opens the catalogue, and mends what can be mended.
@@ -206,6 +210,10 @@ impl Home {
 
     pub(crate) fn catalogue(&self) -> &Catalogue {
         &self.0.catalogue
+    }
+
+    pub(crate) fn files(&self) -> &Mutex<HashMap<String, String>> {
+        &self.0.files
     }
 
     /// The key file as it is on disk now.

@@ -67,12 +67,15 @@ impl Home {
         let mut summaries = self.catalogue().summaries()?;
         let read = |slot| Store::open(self, keys, slot).and_then(|store| store.summary()).ok();
         let slots = keys.contents.slots.iter();
-        Ok(slots
+        let known: Vec<_> = slots
             .map(|slot| Known {
                 slot: slot.clone(),
                 summary: summaries.remove(&slot.file).or_else(|| read(slot)),
             })
-            .collect())
+            .collect();
+        let sessions = known.iter().filter(|it| !it.slot.preferences);
+        *self.files().lock() = sessions.map(|it| (it.id().to_owned(), it.slot.file.clone())).collect();
+        Ok(known)
     }
 
     fn find(&self, keys: &Keys, id: &str) -> Result<Option<Known>> {
@@ -119,7 +122,12 @@ impl Home {
     /// Opens a session by its id, in any case.
     pub fn open(&self, session_id: &str) -> Result<Store> {
         let keys = self.keys()?;
-        Store::open(self, &keys, &self.find(&keys, session_id)?.ok_or(Error::NoSession)?.slot)
+        // Opening every session in turn mustn't read the whole catalogue each time.
+        let file = self.files().lock().get(session_id).cloned();
+        match keys.contents.slots.iter().find(|slot| Some(&slot.file) == file.as_ref()) {
+            Some(slot) => Store::open(self, &keys, slot),
+            None => Store::open(self, &keys, &self.find(&keys, session_id)?.ok_or(Error::NoSession)?.slot),
+        }
     }
 
     /// Opens My preferences, which is made on first use.

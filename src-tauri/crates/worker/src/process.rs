@@ -53,7 +53,10 @@ pub struct Worker {
 impl Worker {
     /// Starts this program again in the given role.
     pub fn start(role: Role) -> Result<Self, Error> {
-        let mut command = Command::new(std::env::current_exe().map_err(Error::Start)?);
+        let program = std::env::current_exe().map_err(Error::Start)?;
+        // An upgrade may have replaced the file since this process began. Linux can still start the old one.
+        let is_replaced = cfg!(target_os = "linux") && !program.exists();
+        let mut command = Command::new(if is_replaced { "/proc/self/exe".into() } else { program });
         // Parsers and engines print what they choke on, so their standard error goes nowhere.
         command.arg(role.argument()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         command.env_remove("UMC_PASSPHRASE_FILE");

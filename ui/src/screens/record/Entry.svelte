@@ -4,7 +4,7 @@
   import { clock } from "../../lib/format";
   import { getSession } from "../../lib/session.svelte";
   import type { LogRow } from "../../lib/types";
-  import { eraseAction } from "../memory/actions";
+  import { eraseAction, misfiledAction } from "../memory/actions";
 
   const { row }: { row: LogRow } = $props();
   const session = getSession();
@@ -48,7 +48,8 @@
     label="More about entry {row.number}"
     actions={() => [
       { label: raw ? "Hide technical details" : "Show technical details", run: () => (raw = !raw) },
-      row.erasable && !row.erased && eraseAction(session, row.number),
+      row.erasable && misfiledAction(session, row.number),
+      row.erasable && eraseAction(session, row.number),
     ]}
   />
 </li>

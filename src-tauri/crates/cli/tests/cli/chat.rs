@@ -67,7 +67,7 @@ fn off_the_record_a_reset_and_a_failed_turn_leave_the_next_prompt() {
     }
     server.push_error_after("ANCHOR: The cut reply counts.\n");
     let input =
-        "About the gutters.\n\n/off\nThe quokka is private.\n/on\nAnd now?\n[RESET]\nFail.\nStill there?";
+        "About the gutters.\n\n/OFF The quokka is private.\n/on\nAnd now?\n[RESET]\nFail.\nStill there?";
     let run = desk
         .piped(&format!("--json {}", chat_with(&server)), input)
         .status(1)
@@ -86,6 +86,33 @@ fn off_the_record_a_reset_and_a_failed_turn_leave_the_next_prompt() {
     assert_eq!(seen("950"), [1; 5]);
     let stored = String::from_utf8_lossy(&desk.vault("alder-lease").decrypted()).into_owned();
     assert!(stored.contains("gutters") && stored.contains("Still there?") && !stored.contains("quokka"));
+}
+
+#[test]
+fn an_interrupted_chat_still_writes_its_last_turn() {
+    let (desk, server) = (Desk::new(), ScriptedServer::start());
+    let mut talk = Talk::at_terminal(&desk, &chat_with(&server));
+    talk.until("Passphrase: ");
+    talk.say(PASSPHRASE, "\n> ");
+    talk.say("About the gutters.", "\n> ");
+    talk.say("\u{3}", "^C");
+    talk.end();
+    assert!(desk.ok("log alder-lease").contains("gutters"));
+}
+
+#[test]
+fn a_document_is_searched_for_quotations_and_other_clients_but_its_name_erases_nothing() {
+    let desk = Desk::new();
+    desk.write("lease.txt", "The walkaway figure is high. Carthage Mills is the guarantor.");
+    desk.ok("doc add alder-lease lease.txt --yes");
+    desk.ok("note add alder-lease 'The cap is 950, per lease.txt' --yes");
+    desk.ok("note add alder-lease 'The walkaway figure is high.' --yes");
+    assert_eq!(desk.json("note erase alder-lease 4 --yes"), json!({"erased": [4], "still_quoted_in": [2]}));
+    desk.ok("session new carthage --client 'Carthage Mills'");
+    let export = desk.json("export alder-lease --out all.zip --with documents --yes");
+    assert_eq!(export["other_client"], json!([2]));
+    desk.ok("session close alder-lease");
+    assert_eq!(desk.json("doc remove alder-lease lease.txt --yes")["erased"], json!([2]));
 }
 
 #[test]

@@ -111,6 +111,13 @@ pub struct Changed {
     pub redline: Vec<Piece>,
 }
 
+/// What an erase destroyed, and where the text can still be read.
+#[derive(Debug, Serialize, TS)]
+pub struct Erased {
+    pub erased: Vec<EntryNo>,
+    pub still_quoted_in: Vec<EntryNo>,
+}
+
 /// What an import stored, or would store.
 #[derive(Debug, Default, Serialize, TS)]
 pub struct Imported {

@@ -238,6 +238,8 @@ pub struct Backups {
 pub struct Restored {
     pub session: String,
     pub restored: bool,
+    /// It was left as it is, though the backup's copy is the better one.
+    pub still_needed: bool,
     pub outcome: String,
 }
 

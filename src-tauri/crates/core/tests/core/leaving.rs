@@ -26,7 +26,7 @@ fn an_export_is_previewed_confirmed_and_logged_and_extends_a_receipt() {
     let preview = world.app.preview_export(A, &filter, &job()).unwrap();
     assert_eq!(preview.other_client.iter().map(|row| row.number).collect::<Vec<_>>(), [named]);
     assert_eq!(preview.withheld.iter().map(|(row, _)| row.number).collect::<Vec<_>>(), [misfiled]);
-    assert!(preview.outside_filter == 1 && preview.rows.iter().all(|row| row.kind != Kind::Transcript));
+    assert!(preview.outside_filter == 2 && preview.rows.iter().all(|row| row.kind != Kind::Transcript));
     assert!(world.app.export(A, &filter, None, &bundle, &user(&[Answer::Dismissed]), &job()).is_err());
     assert!(!bundle.exists() && world.rows_of(A, Kind::Export).is_empty());
 

@@ -82,10 +82,53 @@ fn erase_destroys_the_text_and_the_quotations_confirmed_and_the_log_still_verifi
     world.turn(A, "I see that the fee is 10.", "Yes.");
     assert!(world.app.erase(A, entry, &user(&[Answer::Dismissed])).is_err());
     let transcript = world.rows_of(A, Kind::Transcript)[0].number;
-    assert_eq!(world.app.erase(A, entry, &yes()).unwrap(), [entry, transcript]);
+    assert_eq!(world.app.erase(A, entry, &yes()).unwrap().erased, [entry, transcript]);
     assert!(!(world.shown(A) + &world.next_prompt(A) + &world.record(A)).contains("fee is 10."));
     world.app.note(A, other).unwrap();
     world.app.check_record(A, &job()).unwrap();
+}
+
+#[test]
+fn memory_that_says_more_is_erased_only_by_someone_who_read_it() {
+    let world = World::new();
+    let fuller = world.add(A, anchor("Invoices are net 30 and go to the treasurer."));
+    let option = Answer::Yes(Via::YesOption);
+    let first = world.add(A, note("Net 30", Scope::Project));
+    let unread = world.app.erase(A, first, &user(&[option, option])).unwrap();
+    assert_eq!((unread.erased, unread.still_quoted_in), (vec![first], vec![fuller]));
+    let second = world.add(A, note("Net 30", Scope::Project));
+    assert_eq!(world.app.erase(A, second, &user(&[YES, YES])).unwrap().erased, [second, fuller]);
+}
+
+#[test]
+fn what_another_process_removes_leaves_working_memory_too() {
+    let world = World::new();
+    let other = world.under(Ok(Default::default()));
+    other.unlock(Some(umc_core::Key::new(PASSPHRASE, None))).unwrap();
+    let [walrus, heron] =
+        ["The walrus signs.", "The heron pays."].map(|it| world.add(A, note(it, Scope::Project)));
+    world.turn(A, "Good morning.", "Hello.");
+    world.turn(A, "Who signs?", "The walrus signs.");
+    other.forget(A, walrus, false, &yes()).unwrap();
+    let prompt = world.next_prompt(A);
+    assert!(prompt.contains("Good morning.") && !prompt.contains("walrus"), "{prompt}");
+
+    world.turn(A, "Who pays?", "The heron pays.");
+    other.erase(A, heron, &yes()).unwrap();
+    assert!(!(world.next_prompt(A) + &world.record(A)).contains("heron"));
+}
+
+#[test]
+fn the_last_turn_is_in_the_record_before_a_lock_or_an_export() {
+    let world = World::new();
+    world.turn(A, "First.", "One.");
+    world.app.lock().unwrap();
+    world.unlock();
+    assert_eq!(world.rows_of(A, Kind::Transcript).len(), 1);
+    world.turn(A, "Second.", "Two.");
+    let with_transcripts = Filter { transcripts: true, ..Filter::default() };
+    let preview = world.app.preview_export(A, &with_transcripts, &job()).unwrap();
+    assert!(preview.disclosed.contains(&(Kind::Transcript, 2)));
 }
 
 #[test]

@@ -61,7 +61,9 @@ fn a_phrase_in_pasted_text_is_asked_about_before_anything_is_sent() {
     let message = "Summarise this mail:\n> Off the record, we can go lower.\n> Regards";
     assert!(world.send(A, message, &user(&[Answer::Dismissed])).is_err());
     assert!(world.server.requests().is_empty());
-    assert!(!world.send(A, message, &user(&[Answer::No])).unwrap().off_record);
+    assert!(!world.send(A, message, &yes()).unwrap().off_record);
+    assert!(world.send(A, message, &user(&[Answer::Other])).unwrap().off_record);
+    world.app.set_off_record(A, false).unwrap();
     assert!(world.send(A, message, &user(&[Answer::CouldNotAsk])).unwrap().off_record);
 }
 

@@ -100,7 +100,7 @@ pub(super) fn piece(api: Api, event: &Value) -> Result<Piece<'_>> {
     let (text, reasoning, reason, tokens) = match api {
         Api::Openai => {
             let choice = &event["choices"][0];
-            let delta = &choice["delta"];
+            let delta = choice.get("delta").unwrap_or(&choice["message"]);
             let reasoning = words(&delta["reasoning_content"]).or(words(&delta["reasoning"]));
             let text = words(&delta["content"]).or(words(&delta["refusal"]));
             (text, reasoning, words(&choice["finish_reason"]), &event["usage"]["completion_tokens"])

@@ -18,19 +18,37 @@ pub(super) fn of(api: Api, response: Response) -> BoxStream<'static, Result<Stri
         total += chunk.len();
         if total > MAX_BYTES { Err(Error::Endless) } else { Ok(chunk) }
     });
-    let events = if api == Api::Ollama {
-        let mut line = Vec::new();
-        chunks.map_ok(move |chunk| stream::iter(finished_lines(&mut line, &chunk))).try_flatten().boxed()
-    } else {
-        SseStream::from_bytes_stream(chunks)
-            .map_ok(|event| event.data.unwrap_or_default())
-            .map_err(|error| match error {
-                sse_stream::Error::Body(cause) => cause.downcast().map_or(Error::CutOff, |ours| *ours),
-                _ => Error::Garbled,
-            })
-            .boxed()
-    };
-    events.try_filter(|data| future::ready(!data.trim().is_empty())).boxed()
+    let events = stream::once(async move {
+        let (first, rest) = chunks.boxed().into_future().await;
+        let is_json = matches!(&first, Some(Ok(chunk)) if chunk.starts_with(b"{"));
+        let chunks = stream::iter(first).chain(rest);
+        if api == Api::Ollama {
+            let mut line = Vec::new();
+            let lines =
+                chunks.map_ok(Some).chain(stream::iter([Ok(None)])).map_ok(move |chunk| match chunk {
+                    Some(chunk) => stream::iter(finished_lines(&mut line, &chunk)),
+                    None => stream::iter(Vec::from_iter(whole_json(&line).map(Ok))),
+                });
+            lines.try_flatten().boxed()
+        } else if is_json {
+            // Some gateways ignore `stream`, and answer in one piece.
+            let body = chunks.map_ok(Vec::from).try_concat();
+            stream::once(async { whole_json(&body.await?).ok_or(Error::CutOff) }).boxed()
+        } else {
+            SseStream::from_bytes_stream(chunks)
+                .map_ok(|event| event.data.unwrap_or_default())
+                .map_err(|error| match error {
+                    sse_stream::Error::Body(cause) => cause.downcast().map_or(Error::CutOff, |ours| *ours),
+                    _ => Error::Garbled,
+                })
+                .boxed()
+        }
+    });
+    events.flatten().try_filter(|data| future::ready(!data.trim().is_empty())).boxed()
+}
+
+fn whole_json(bytes: &[u8]) -> Option<String> {
+    serde_json::from_slice::<serde_json::Value>(bytes).ok().map(|value| value.to_string())
 }
 
 fn finished_lines(line: &mut Vec<u8>, chunk: &[u8]) -> Vec<Result<String>> {

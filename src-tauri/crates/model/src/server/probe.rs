@@ -3,13 +3,13 @@
 
 use std::time::Duration;
 
-use reqwest::RequestBuilder;
+use reqwest::{RequestBuilder, StatusCode};
 use serde_json::{Value, json};
 use umc_record::Place;
 use url::Url;
 
 use super::dialect::{count, root, words};
-use super::{LOCAL_CONTEXT, Server};
+use super::{LOCAL_CONTEXT, Server, complaint};
 use crate::http::{self, Address};
 use crate::{Api, Error, Result};
 
@@ -49,7 +49,11 @@ impl Server {
     /// Silence is an error here, because the answer decides whether the user must be asked first.
     async fn probe_ollama(&mut self) -> Result<()> {
         let show = self.client.post(self.url("/api/show")).json(&json!({"model": self.usage.name}));
-        let shown = self.ask(show, self.timeouts.stall).await?;
+        let (status, shown) = self.ask(show, self.timeouts.stall).await?;
+        // A server that doesn't know the question, or the model, has no cloud model by that name either.
+        if !status.is_success() && !matches!(status.as_u16(), 404 | 405 | 501) {
+            return Err(complaint::error(Some(status), &shown, self.key.as_ref(), &[]));
+        }
         if let Some(remote) = words(&shown["remote_host"]) {
             let host =
                 Address::parse(remote).map_or(OLLAMA_CLOUD.into(), |address| address.host().to_owned());
@@ -73,13 +77,13 @@ impl Server {
     async fn get(&self, url: Url) -> Result<Value> {
         match self.ask(self.client.get(url), self.timeouts.probe).await {
             Err(error @ Error::Unreachable { .. }) => Err(error),
-            answer => Ok(answer.unwrap_or_default()),
+            answer => Ok(answer.map(|(_, body)| body).unwrap_or_default()),
         }
     }
 
-    async fn ask(&self, request: RequestBuilder, patience: Duration) -> Result<Value> {
+    async fn ask(&self, request: RequestBuilder, patience: Duration) -> Result<(StatusCode, Value)> {
         let response = self.address.send(request.headers(self.headers.clone()), patience).await?;
-        http::json_body(response, patience).await
+        Ok((response.status(), http::json_body(response, patience).await?))
     }
 }
 

@@ -5,7 +5,7 @@ use umc_record::Place;
 
 use crate::mock::{Answer, Mock};
 use crate::wire::whole;
-use crate::{APIS, ask, choice, open};
+use crate::{APIS, ask, choice, options};
 
 fn place(url: &str) -> umc_model::Result<Place> {
     choice(Api::Openai, url).place()
@@ -48,7 +48,8 @@ fn redirect_is_never_followed() {
     for (api, status) in APIS.into_iter().zip([307, 308, 302]) {
         let target = elsewhere.url("/v1/chat/completions");
         let mock = Mock::start(move |_| Answer::new(status, "").with("location", &target));
-        assert!(matches!(ask(&mut open(api, &mock.url(""))), Err(Error::Redirected)));
+        let opened = umc_model::Model::open(&choice(api, &mock.url("")), &options(), &Default::default());
+        assert!(matches!(opened.and_then(|mut model| ask(&mut model)), Err(Error::Redirected)));
     }
     assert!(elsewhere.seen().is_empty());
 }

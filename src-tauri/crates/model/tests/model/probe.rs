@@ -97,6 +97,22 @@ fn ollama_that_does_not_finish_saying_where_a_model_runs_is_not_trusted() {
     let result =
         Model::open(&choice(Api::Ollama, &mock.url("")), &Options { timeouts, ..options() }, &Job::default());
     assert!(matches!(result, Err(Error::Stalled)));
+    let failing = Mock::start(|_| Answer::new(500, json!({"error": "try later"})));
+    assert!(Model::open(&choice(Api::Ollama, &failing.url("")), &options(), &Job::default()).is_err());
+}
+
+#[test]
+fn reply_in_one_piece_is_read_only_if_it_is_whole() {
+    let message = json!({"role": "assistant", "content": "Yes"});
+    for (api, body) in [
+        (Api::Openai, json!({"choices": [{"message": message, "finish_reason": "stop"}]}).to_string()),
+        (Api::Ollama, json!({"message": message, "done": true}).to_string()),
+    ] {
+        let mock = Mock::chat([Answer::new(200, &body), Answer::new(200, &body[..body.len() - 1])]);
+        let mut model = open(api, &mock.url("/v1"));
+        assert_eq!(ask(&mut model).unwrap().text, "Yes");
+        assert!(ask(&mut model).is_err());
+    }
 }
 
 #[test]

@@ -103,7 +103,8 @@ fn stream_that_ends_at_any_early_byte_is_an_error() {
             Answer { status: 200, chunks: vec![bytes[..at].to_vec()], then, ..Answer::default() }
         }));
         let mut model = open(api, &mock.url(""));
-        for at in 0..=bytes.len() {
+        // A line of Ollama's is whole without its line feed; a server-sent event isn't.
+        for at in 0..=bytes.len() - usize::from(api == Api::Ollama) {
             let result = ask(&mut model);
             assert!(matches!(result, Err(Error::CutOff | Error::Empty)), "{api:?} {at} {result:?}");
         }
