@@ -53,21 +53,28 @@ pub fn fold(text: &str) -> String {
             '.' | ',' | ':' | '/' if in_number => out.push(c),
             '!' if after == '=' => out.push_str(" !"),
             '\'' | '‘' | '’' | 'ʼ' | '\u{200c}' | '\u{200d}' => {}
-            'ß' => out.push_str("ss"),
-            'æ' => out.push_str("ae"),
-            'œ' => out.push_str("oe"),
-            'ø' => out.push('o'),
-            'ł' => out.push('l'),
-            'đ' => out.push('d'),
-            'ı' => out.push('i'),
-            'ς' => out.push('σ'),
             '%' | '+' | '<' | '=' | '>' | '≤' | '≥' | '±' => out.extend([' ', c, ' ']),
             _ if is_currency(c) => out.extend([' ', c, ' ']),
             _ if is_punctuation(c) => out.push(' '),
-            _ => out.push(c),
+            _ => push_plain(c, &mut out),
         }
     }
     one_line(&out).nfc().collect()
+}
+
+/// Adds a lower-case letter, in its plain form where taking off accents doesn't give one.
+pub(crate) fn push_plain(c: char, out: &mut String) {
+    match c {
+        'ß' => out.push_str("ss"),
+        'æ' => out.push_str("ae"),
+        'œ' => out.push_str("oe"),
+        'ø' => out.push('o'),
+        'ł' => out.push('l'),
+        'đ' => out.push('d'),
+        'ı' => out.push('i'),
+        'ς' => out.push('σ'),
+        _ => out.push(c),
+    }
 }
 
 /// Whether a lower-case word is an English function word, which says nothing of a text's subject.

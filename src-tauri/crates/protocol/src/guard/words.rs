@@ -151,15 +151,7 @@ fn fold(c: char, out: &mut String) {
         '\u{300}'..='\u{36f}' | '\u{64b}'..='\u{65f}' | '\u{640}' | '\u{93c}' | ' ' => {}
         '٠'..='٩' | '۰'..='۹' => out.extend(char::from_digit(u32::from(c) & 0xf, 10)),
         '०'..='९' => out.extend(char::from_digit(u32::from(c) - u32::from('०'), 10)),
-        'ß' => out.push_str("ss"),
-        'æ' => out.push_str("ae"),
-        'œ' => out.push_str("oe"),
-        'ø' => out.push('o'),
-        'ł' => out.push('l'),
-        'đ' => out.push('d'),
-        'ı' => out.push('i'),
-        'ς' => out.push('σ'),
-        _ => out.push(c),
+        _ => crate::text::push_plain(c, out),
     }
 }
 
