@@ -12,7 +12,7 @@ export const eraseAction = (session: Session, entry: number, label = "Erase for 
   run: () => session.act(call("erase", { session: session.id, entry })),
 });
 
-export const forgetAction = (session: Session, entry: number, label: string, misfiled = false): Action => ({
+const forgetAction = (session: Session, entry: number, label: string, misfiled = false): Action => ({
   label,
   run: () => session.act(call("forget", { session: session.id, entry, misfiled })),
 });
