@@ -420,7 +420,7 @@ anchors: Array<Note>, state: StoredState | null,
 /**
  * The newest few.
  */
-notes: Array<Note>, note_count: number, temporary_count: number, document_count: number, since_last_time: Recap | null,
+notes: Array<Note>, note_count: number, temporary_count: number, since_last_time: Recap | null,
 /**
  * Why nothing can be written until the user accepts this copy of the vault.
  */

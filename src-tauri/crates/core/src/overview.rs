@@ -126,7 +126,7 @@ impl App {
                 }
                 _ => None,
             });
-            let count = |kind, scope| session.count(&filter(&[kind], scope, None));
+            let count = |scope| session.count(&filter(&[Kind::Note], scope, None));
             Ok(Overview {
                 anchors: session.current(Kind::Anchor)?.iter().map(Note::from).collect(),
                 state,
@@ -135,9 +135,8 @@ impl App {
                     .iter()
                     .map(Note::from)
                     .collect(),
-                note_count: count(Kind::Note, None)?,
-                temporary_count: count(Kind::Note, Some(Scope::Temporary))?,
-                document_count: count(Kind::Document, None)?,
+                note_count: count(None)?,
+                temporary_count: count(Some(Scope::Temporary))?,
                 since_last_time: visit.map(|visit| recap(session, visit)).transpose()?.flatten(),
                 read_only: session.read_only()?.as_deref().map(error::sentence),
                 receipt_due: !row.profile.closed && !row.sample && receipt_due(session)?,

@@ -191,7 +191,6 @@ pub struct Overview {
     pub notes: Vec<Note>,
     pub note_count: u32,
     pub temporary_count: u32,
-    pub document_count: u32,
     pub since_last_time: Option<Recap>,
     /// Why nothing can be written until the user accepts this copy of the vault.
     pub read_only: Option<String>,
