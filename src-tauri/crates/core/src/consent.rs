@@ -35,12 +35,8 @@ pub(crate) struct Request {
 
 impl Request {
     /// Opens the question with whose session it is about.
-    pub fn new(profile: &Profile, mut question: Question) -> Self {
-        match profile.client.as_str() {
-            "" => question.say("My preferences, which every engagement reads"),
-            client => question.say(format!("For {client}: {}", profile.title)),
-        };
-        Self { question, session: profile.id.clone(), drafts: Vec::new() }
+    pub fn new(profile: &Profile, question: Question) -> Self {
+        Self { question: question.about(profile), session: profile.id.clone(), drafts: Vec::new() }
     }
 
     /// Adds a draft, and shows every word of it.

@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use umc_record::Profile;
 
-use crate::consent::{Request, confirm};
+use crate::consent::confirm;
 use crate::view::Certificate;
 use crate::{App, Ask, Error, Need, Question, Result, today};
 
@@ -18,7 +18,7 @@ impl App {
             return Err(umc_vault::Error::Preserved(why).into());
         }
         let question = Question::new("Destroy this engagement?", "Destroy for good", Need::OwnAct);
-        let mut question = Request::new(&profile, question).question;
+        let mut question = question.about(&profile);
         question
             .gap()
             .say("Its memory, documents and whole record will be lost for good: its key is deleted.");

@@ -10,7 +10,7 @@ use umc_record::{Actor, Content, Draft, EntryNo, Kind, Profile, SealedEntry};
 use umc_vault::{LogFilter, write_atomically};
 
 use crate::anchors::day_bounds;
-use crate::consent::{Request, confirm};
+use crate::consent::confirm;
 use crate::places::file_name;
 use crate::session::Session;
 use crate::view::{Expect, ExportPreview, Exported, Filter, LogRow, Verified, Via};
@@ -121,7 +121,7 @@ impl App {
         passphrase.map(umc_vault::check_passphrase).transpose()?;
         let preview = self.preview_export(id, filter, job)?;
         let question = Question::new("Export this record?", "Export", Need::OwnAct);
-        let mut question = Request::new(&self.profile(id)?, question).question;
+        let mut question = question.about(&self.profile(id)?);
         let disclosed = preview.disclosed.iter().map(|(_, number)| *number as usize).sum();
         question.gap().say(format!("The bundle covers {}.", filter.describe()));
         question.say(format!(

@@ -4,7 +4,7 @@ use umc_record::{Entry, EntryNo};
 use umc_vault::LogFilter;
 
 use crate::anchors::day_bounds;
-use crate::consent::{Request, confirm};
+use crate::consent::confirm;
 use crate::error::sentence;
 use crate::view::{Checked, LogQuery, LogRow, SoundRecord};
 use crate::{App, Ask, Error, Job, Need, Question, Result};
@@ -74,8 +74,7 @@ impl App {
         let (profile, why) =
             self.with_session(id, |session| Ok((session.profile()?, session.read_only()?)))?;
         let Some(why) = why else { return Ok(()) };
-        let mut question =
-            Request::new(&profile, Question::new("Accept this copy?", "Accept", Need::OwnAct)).question;
+        let mut question = Question::new("Accept this copy?", "Accept", Need::OwnAct).about(&profile);
         question
             .gap()
             .say(sentence(&why))

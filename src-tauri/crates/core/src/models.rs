@@ -6,7 +6,7 @@ use umc_model::{ApiKey, Choice, Model, Options};
 use umc_protocol::prompt;
 use umc_record::{Change, Place, Profile};
 
-use crate::consent::{Request, confirm};
+use crate::consent::confirm;
 use crate::places::file_name;
 use crate::view::{Assistant, ModelFile, ModelOffers, ModelStatus};
 use crate::{App, Ask, Error, Job, Need, Question, Result};
@@ -71,7 +71,7 @@ impl App {
         if off_record {
             let question =
                 Question::new("Send this off the record to another computer?", "Send", Need::Person);
-            let mut question = Request::new(profile, question).question;
+            let mut question = question.about(profile);
             question
                 .gap()
                 .say(format!("This message, and the others since you went off the record, go to {host}."));

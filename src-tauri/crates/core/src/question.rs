@@ -1,7 +1,7 @@
 //! What the app asks the user, in a form that both a native dialog and a terminal can show.
 
 use umc_protocol::text::clean;
-use umc_record::Via;
+use umc_record::{Profile, Via};
 
 /// A native dialog can't scroll. This many lines of this width fit on a screen 640 pixels high.
 const PAGE_LINES: usize = 24;
@@ -79,6 +79,15 @@ impl Question {
     /// A question that can be confirmed or cancelled.
     pub fn new(title: &'static str, yes: &'static str, need: Need) -> Self {
         Self { title, lines: Vec::new(), need, yes, no: None, other: None, dismiss: "Cancel" }
+    }
+
+    /// Opens it with whose session it is about.
+    pub(crate) fn about(mut self, profile: &Profile) -> Self {
+        match profile.client.as_str() {
+            "" => self.say("My preferences, which every engagement reads"),
+            client => self.say(format!("For {client}: {}", profile.title)),
+        };
+        self
     }
 
     /// Adds a paragraph of the app's own words.

@@ -7,7 +7,7 @@ use umc_protocol::names::Names;
 use umc_protocol::text::clean;
 use umc_record::{Actor, Content, Draft, Fact, Profile, Scope};
 
-use crate::consent::{Request, confirm};
+use crate::consent::confirm;
 use crate::view::Input;
 use crate::{App, Ask, Error, Need, Question, Result};
 
@@ -110,7 +110,7 @@ impl App {
 pub(crate) fn wrong_client(profile: &Profile, what: &str, other: &str) -> Question {
     let question =
         Question::new("This names another client. Does it belong here?", "It belongs here", Need::Person);
-    let mut question = Request::new(profile, question).question;
+    let mut question = question.about(profile);
     question.gap().quote(&format!("{what} names another of your clients:"), [other]);
     question
 }
