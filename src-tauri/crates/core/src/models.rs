@@ -41,6 +41,14 @@ impl App {
         Ok(borrowed.or(self.stored(ASSISTANT)?))
     }
 
+    /// The model in use, for work that needs one.
+    pub(crate) fn chosen_model(&self) -> Result<Choice> {
+        match self.assistant()? {
+            Some(Assistant::Model { choice }) => Ok(choice),
+            _ => Err(Error::NoModel),
+        }
+    }
+
     fn api_key(&self, choice: &Choice) -> Result<Option<ApiKey>> {
         let key = key_name(choice).map(|name| self.stored::<String>(&name)).transpose()?;
         Ok(key.filter(|key| !key.is_empty()).map(ApiKey::new))

@@ -10,7 +10,7 @@ use umc_model::{Choice, Embedder, Model};
 use crate::app::key;
 use crate::session::Session;
 use crate::view::Assistant;
-use crate::{App, Error, Job, Result};
+use crate::{App, Job, Result};
 
 pub(crate) struct Seat {
     pub id: String,
@@ -100,7 +100,7 @@ impl App {
 
     /// The seat's model, opened if need be.
     pub(crate) fn seated_model<'a>(&self, seat: &'a Seat, job: &Job) -> Result<MappedMutexGuard<'a, Model>> {
-        let Some(Assistant::Model { choice }) = self.assistant()? else { return Err(Error::NoModel) };
+        let choice = self.chosen_model()?;
         let mut slot = wait_for(&seat.model, job)?;
         let loaded = match slot.take().filter(|(loaded, _)| *loaded == choice) {
             Some(loaded) => loaded,

@@ -8,8 +8,8 @@ use umc_protocol::reply::{self, Event, Reply};
 use umc_record::Place;
 
 use crate::consent::confirm;
-use crate::view::{Assistant, ModelTrial, TrialCheck};
-use crate::{App, Ask, Error, Job, Need, Question, Result};
+use crate::view::{ModelTrial, TrialCheck};
+use crate::{App, Ask, Job, Need, Question, Result};
 
 const MAX_TOKENS: u32 = 400;
 
@@ -42,7 +42,7 @@ const EXERCISES: [Exercise; 4] = [
 impl App {
     /// Reports the speed of the model in use, and how well it follows the protocol.
     pub fn try_model(&self, ask: &dyn Ask, job: &Job) -> Result<ModelTrial> {
-        let Some(Assistant::Model { choice }) = self.assistant()? else { return Err(Error::NoModel) };
+        let choice = self.chosen_model()?;
         let mut model = self.open_model(&choice, job)?;
         if let Place::Remote { host } = model.usage().place {
             let mut question = Question::new("Send a test to another computer?", "Send", Need::OwnAct);
