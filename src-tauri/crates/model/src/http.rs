@@ -6,12 +6,11 @@ use std::time::Duration;
 
 use reqwest::{Client, RequestBuilder, Response, redirect};
 use umc_record::Place;
-use umc_worker::Job;
+use umc_worker::{CANCEL_POLL, Job};
 use url::{Host, Url};
 
 use crate::{Error, Result};
 
-const CANCEL_POLL: Duration = Duration::from_millis(20);
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
 
 /// A URL that may be connected to.

@@ -2,6 +2,10 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+/// How often a wait looks whether its job was cancelled.
+pub const CANCEL_POLL: Duration = Duration::from_millis(20);
 
 /// The user stopped the work.
 #[derive(Debug, thiserror::Error, PartialEq, Eq)]

@@ -6,7 +6,7 @@ mod job;
 mod pipe;
 mod process;
 
-pub use job::{Cancelled, Job};
+pub use job::{CANCEL_POLL, Cancelled, Job};
 pub use pipe::Pipe;
 pub use process::{Role, Worker, forbid_core_dumps};
 

@@ -8,9 +8,7 @@ use std::time::{Duration, Instant};
 use serde::{Serialize, de::DeserializeOwned};
 
 use crate::pipe::{read_frame, write_frame};
-use crate::{Error, Job};
-
-const CANCEL_POLL: Duration = Duration::from_millis(20);
+use crate::{CANCEL_POLL, Error, Job};
 
 /// What a worker is started to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
