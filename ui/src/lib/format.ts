@@ -35,7 +35,7 @@ export function size(bytes: number) {
   return bytes >= 1e6 ? `${number(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
 }
 
-/** The shell's messages start in lower case and may lack a full stop. */
+/** Some of the shell's texts start in lower case or lack a full stop. A whole sentence stays as it is. */
 export const sentence = (text: string) =>
   text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]["”]?$/.test(text) ? "" : ".");
 
