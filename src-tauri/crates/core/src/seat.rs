@@ -2,10 +2,10 @@
 //! whole seat, so no worker ever serves two clients.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use umc_model::{Choice, Embedder, Model};
+use umc_worker::CANCEL_POLL;
 
 use crate::app::key;
 use crate::session::Session;
@@ -27,7 +27,7 @@ pub(crate) struct Seat {
 pub(crate) fn wait_for<'a, T>(lock: &'a Mutex<T>, job: &Job) -> Result<MutexGuard<'a, T>> {
     loop {
         job.check()?;
-        if let Some(guard) = lock.try_lock_for(Duration::from_millis(20)) {
+        if let Some(guard) = lock.try_lock_for(CANCEL_POLL) {
             return Ok(guard);
         }
     }
