@@ -399,6 +399,9 @@ pub struct Settings {
     /// Where the window makes a backup each day
     #[arg(long, value_name = "DIR")]
     pub backup_folder: Option<PathBuf>,
+    /// Turn daily backups off
+    #[arg(long, conflicts_with = "backup_folder")]
+    pub no_daily_backups: bool,
 }
 
 #[derive(Args)]

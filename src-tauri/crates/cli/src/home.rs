@@ -48,7 +48,7 @@ pub fn settings(app: &App, console: &Console, change: Settings) -> Done {
     if let Some(name) = change.name {
         app.set_settings(&umc_core::view::Settings { name, ..app.settings()? })?;
     }
-    if change.backup_folder.is_some() {
+    if change.backup_folder.is_some() || change.no_daily_backups {
         app.set_backup_folder(change.backup_folder)?;
     }
     let (settings, backups) = (app.settings()?, app.backups()?);

@@ -45,10 +45,10 @@ impl Request {
         match &draft.content {
             Content::Note(fact) | Content::Anchor(fact) => {
                 let label = match (&draft.content, draft.scope) {
-                    (Content::Anchor(_), _) => "Anchor, for this project:",
+                    (Content::Anchor(_), _) => "Anchor, for this engagement:",
                     (_, Some(Scope::Temporary)) => "Temporary note, until this step is done:",
                     (_, Some(Scope::Permanent)) => "Permanent note, kept until you forget it:",
-                    _ => "Note, for this project:",
+                    _ => "Note, for this engagement:",
                 };
                 question.quote(label, [&fact.text]).quote("Reason:", &fact.reason);
                 question.quote("Dated:", fact.date.map(|date| date.to_string()));

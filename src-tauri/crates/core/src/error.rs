@@ -178,8 +178,9 @@ impl Error {
 
 /// A message with a capital and a full stop.
 pub fn sentence(message: &str) -> String {
+    let stop = (!message.ends_with('?')).then_some('.');
     let mut letters = message.trim_end_matches('.').chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(['.']).collect()
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).chain(stop).collect()
 }
 
 impl From<Error> for Failure {
