@@ -10,6 +10,9 @@ use crate::{Result, Store, database};
 /// A stored kind is its place in this list.
 pub const KINDS: [Kind; 4] = [Kind::Note, Kind::Anchor, Kind::State, Kind::Document];
 
+/// A secure delete rewrites a page for each term. For more than these, rewriting the whole index is quicker.
+const MOST_TERMS_IN_PLACE: i64 = 20_000;
+
 /// `passages`, `vectors` and `removals` number their rows upwards for ever, so a cache reads only what is new.
 /// `passages` holds no text, so reading all of it is cheap.
 const SCHEMA: &str = "
@@ -79,12 +82,33 @@ pub fn add(
     Ok(())
 }
 
-/// Takes out all that an entry put in. An entry that isn't there changes nothing.
-pub fn remove(db: &Connection, entry: EntryNo) -> rusqlite::Result<()> {
-    let ids: Vec<i64> = db
-        .prepare_cached("SELECT id FROM passages WHERE entry = ? ORDER BY id")?
-        .query_map([entry], |row| row.get(0))?
-        .collect::<rusqlite::Result<_>>()?;
+/// Takes out all that these entries put in. An entry that isn't there changes nothing.
+pub fn remove(db: &Connection, entries: &[EntryNo]) -> rusqlite::Result<()> {
+    let (mut ids, mut terms) = (Vec::<i64>::new(), 0);
+    let mut passages = db.prepare_cached("SELECT id, length FROM passages WHERE entry = ?")?;
+    for entry in entries {
+        for row in passages.query_map([entry], |row| <(i64, i64)>::try_from(row))? {
+            let (id, length) = row?;
+            ids.push(id);
+            terms += length;
+        }
+    }
+    // An entry may be named twice.
+    ids.sort_unstable();
+    ids.dedup();
+    if terms <= MOST_TERMS_IN_PLACE {
+        return delete(db, &ids);
+    }
+    // Merging all of the index's segments into one leaves out whatever was deleted.
+    db.execute_batch("INSERT INTO words (words, rank) VALUES ('secure-delete', 0)")?;
+    delete(db, &ids)?;
+    db.execute_batch(
+        "INSERT INTO words (words) VALUES ('optimize');
+         INSERT INTO words (words, rank) VALUES ('secure-delete', 1);",
+    )
+}
+
+fn delete(db: &Connection, ids: &[i64]) -> rusqlite::Result<()> {
     for sql in [
         "DELETE FROM words WHERE rowid = ?",
         "DELETE FROM vectors WHERE passage = ?",

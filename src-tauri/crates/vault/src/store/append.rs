@@ -145,12 +145,13 @@ fn end_entries(db: &Connection, draft: &Draft, number: EntryNo) -> Result<()> {
         }
         _ => None,
     };
-    for &entry in draft.supersedes.iter().chain(&draft.retires).chain(&draft.erases).chain(&old_state) {
+    let ended = draft.supersedes.iter().chain(&draft.retires).chain(&draft.erases).chain(&old_state);
+    let ended: Vec<_> = ended.copied().collect();
+    for &entry in &ended {
         db.prepare_cached("UPDATE memory SET ended_by = ?2 WHERE entry = ?1 AND ended_by IS NULL")?
             .execute((entry, number))?;
-        search::remove(db, entry)?;
     }
-    Ok(())
+    Ok(search::remove(db, &ended)?)
 }
 
 /// Takes all but the permanent notes out of the search index when a session closes, and back when it reopens.
@@ -159,16 +160,17 @@ fn archive(db: &Connection, closed: bool) -> Result<()> {
         "SELECT header, body FROM memory JOIN log ON number = entry
          WHERE ended_by IS NULL AND NOT (memory.kind = 'note' AND scope IS 'permanent') ORDER BY entry",
     )?;
+    let mut archived = Vec::new();
     for entry in query.query_and_then([], read::to_entry)? {
         let Entry { header, content } = entry?;
         match content.filter(|_| !closed) {
             Some(content) => {
                 search::add(db, header.number, &content, header.time, &read::pages(db, header.number)?)?;
             }
-            None => search::remove(db, header.number)?,
+            None => archived.push(header.number),
         }
     }
-    Ok(())
+    Ok(search::remove(db, &archived)?)
 }
 
 fn erase(db: &Connection, entries: &[EntryNo]) -> Result<()> {

@@ -38,6 +38,31 @@ fn erased_text_is_in_no_page_of_the_file_or_its_journal() {
 }
 
 #[test]
+fn erased_terms_leave_the_index_however_many_go_at_once() {
+    let it = Fixture::shared();
+    let mut store = it.session("terms", &["The wombat settled."]);
+    let vault = it.vault("terms");
+    // The long document's terms go by a rewrite of the index, and then the short one's in place.
+    for numbers in [100_000..125_000, 200_000..200_500] {
+        let words: Vec<_> = numbers.map(|number: u32| number.to_string()).collect();
+        let document = add_document(&mut store, "list", b"x", &[&words.join(" ")]);
+        // A term is a digest, stored without the start that it shares with the one before.
+        let term_end = |word: &String| Digest::of(word.as_bytes()).to_string()[5..12].to_owned();
+        let ends: Vec<_> = words.iter().step_by(words.len() / 20).map(term_end).collect();
+        let held = || {
+            let file = String::from_utf8_lossy(&vault.decrypted()).into_owned();
+            ends.iter().filter(|end| file.contains(*end)).count()
+        };
+        assert_eq!(held(), ends.len());
+        store.append(&[erase(&[document])], YES).unwrap();
+        assert_eq!(held(), 0);
+    }
+    let query = umc_vault::Query { text: "wombat", vector: None, kinds: &[], limit: 1 };
+    assert_eq!(store.search(&query).unwrap().hits.len(), 1);
+    store.verify(&job()).unwrap();
+}
+
+#[test]
 fn erase_that_a_reader_held_up_is_finished_at_the_next_open() {
     let it = Fixture::shared();
     let mut store = it.session("held-up", &["The wombat settled."]);
