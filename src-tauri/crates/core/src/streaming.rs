@@ -6,7 +6,8 @@ use umc_protocol::reply;
 
 use crate::view::Streaming;
 
-const FRAME: Duration = Duration::from_millis(16);
+/// Smooth enough for text. Painting more often takes the cores that the model is writing with.
+const FRAME: Duration = Duration::from_millis(50);
 
 /// Turns the text so far into updates for the screen, no more often than is worth the parsing.
 pub(crate) struct Screen<'a> {

@@ -20,6 +20,9 @@ const BATCH_TOKENS: usize = 96;
 const BATCH_TEXTS: usize = 16;
 /// Each context has buffers of its own.
 const MOST_CONTEXTS: usize = 8;
+/// Without OpenMP, threads spin while they wait for each other: a second one would save milliseconds on an
+/// idle computer and cost seconds on a busy one.
+const QUERY_THREADS: usize = if cfg!(target_os = "linux") { 4 } else { 1 };
 
 /// Serves the embedding role until the app goes.
 pub fn serve_embed() -> io::Result<()> {
@@ -42,8 +45,9 @@ pub fn serve_embed() -> io::Result<()> {
 struct Embedder<'m> {
     backend: &'m LlamaBackend,
     model: &'m LlamaModel,
-    /// Up to one a core, each with a single thread. llama.cpp's threads spin while they wait for each other,
-    /// so two on one query save a few milliseconds on an idle computer and cost seconds on a busy one.
+    /// For a query, or any other single batch.
+    quick: LlamaContext<'m>,
+    /// For many batches: up to one a core, each with a single thread, so that none waits for another.
     contexts: Vec<LlamaContext<'m>>,
 }
 
@@ -52,17 +56,22 @@ impl<'m> Embedder<'m> {
         if !load::pools(model) {
             return Err(Failure::NotEmbedder);
         }
-        Ok(Self { backend, model, contexts: vec![context(backend, model)?] })
+        Ok(Self {
+            backend,
+            model,
+            quick: context(backend, model, load::cores().min(QUERY_THREADS))?,
+            contexts: Vec::new(),
+        })
     }
 
     fn embed(&mut self, texts: &[String]) -> Result<Vec<Vec<f32>>> {
         let texts: Vec<_> = texts.iter().map(|text| self.tokens(text)).collect();
         let batches = batches(&texts);
         if let [batch] = batches[..] {
-            return vectors(&mut self.contexts[0], batch);
+            return vectors(&mut self.quick, batch);
         }
         while self.contexts.len() < load::cores().min(MOST_CONTEXTS) {
-            self.contexts.push(context(self.backend, self.model)?);
+            self.contexts.push(context(self.backend, self.model, 1)?);
         }
         let mut results = vec![Err(Failure::Memory); batches.len()];
         let queue = parking_lot::Mutex::new(batches.iter().zip(&mut results));
@@ -90,7 +99,7 @@ impl<'m> Embedder<'m> {
     }
 }
 
-fn context<'m>(backend: &LlamaBackend, model: &'m LlamaModel) -> Result<LlamaContext<'m>> {
+fn context<'m>(backend: &LlamaBackend, model: &'m LlamaModel, threads: usize) -> Result<LlamaContext<'m>> {
     let params = LlamaContextParams::default()
         .with_embeddings(true)
         .with_n_ctx(NonZeroU32::new(MAX_TOKENS))
@@ -99,8 +108,8 @@ fn context<'m>(backend: &LlamaBackend, model: &'m LlamaModel) -> Result<LlamaCon
         .with_n_seq_max(BATCH_TEXTS as u32)
         .with_kv_unified(true)
         .with_op_offload(false)
-        .with_n_threads(1)
-        .with_n_threads_batch(1);
+        .with_n_threads(threads as i32)
+        .with_n_threads_batch(threads as i32);
     model.new_context(backend, params).map_err(|_| Failure::Memory)
 }
 

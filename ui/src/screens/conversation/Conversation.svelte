@@ -123,7 +123,8 @@
   }
   .writing .dot {
     border-radius: 50%;
-    animation: pulse 1.1s infinite;
+    /* In steps, since painting every frame slows the model. */
+    animation: pulse 1.1s steps(2) infinite;
   }
   .foot {
     position: relative;
