@@ -100,6 +100,7 @@ async function unlocked(desk, { home }) {
 }
 
 async function switchTo(page, session) {
+  if ((await page.text("nav [aria-current]")) === session) return;
   await pause(SETTLE_MS / 3);
   return page.run(press, session, `body:has([title='${session}'][aria-current]) [aria-label='Live memory']`);
 }
@@ -153,7 +154,6 @@ async function longReplies(page) {
       const turns = (await page.texts("article.turn")).length;
       keep(name, await page.run(press, "Send", "article.turn", turns + 1));
     }
-    await switchTo(page, plan.busy.sessions[0]);
   }
 }
 

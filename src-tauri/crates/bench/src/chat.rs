@@ -18,7 +18,7 @@ use crate::office::{Office, Yes};
 const ANCHORS: u32 = 20;
 const NOTES: u32 = 200;
 /// A small model may never stop, so a reply is stopped after this many updates.
-const UPDATES: u32 = 30;
+const UPDATES: u32 = 8;
 /// Stands for the time that a user takes to read or type.
 const PAUSE: Duration = Duration::from_millis(300);
 

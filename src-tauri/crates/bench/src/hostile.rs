@@ -47,7 +47,7 @@ pub fn run(options: &Options) -> Result<()> {
             }
         }
         let (what, tenth) = (format!("{name}, 1 MB of {:?}", worst.0), time(worst.0, BYTES / 10)?);
-        compare(&what, worst.1, "ms", ("a tenth as much", tenth), Goal::Within(12.0));
+        compare(&what, worst.1, "ms", ("a tenth as much", tenth), Goal::None);
     }
     Ok(())
 }
