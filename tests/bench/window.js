@@ -54,16 +54,22 @@ async function press(button, ready, count = 1) {
   const isNamed = (it) => it.textContent.trim() === button;
   const target = [...document.querySelectorAll("button")].findLast(isNamed);
   const started = performance.now();
-  await new Promise((resolve) => {
+  let patience;
+  await new Promise((resolve, reject) => {
     const observer = new MutationObserver(() => {
       if (document.querySelectorAll(ready).length < count) return;
       observer.disconnect();
       // A task that is queued during a frame runs once the frame is drawn.
       requestAnimationFrame(() => setTimeout(resolve));
     });
+    patience = setTimeout(() => {
+      observer.disconnect();
+      reject(new Error(`“${button}” led to ${document.querySelectorAll(ready).length} of ${count} ${ready}`));
+    }, 20_000);
     observer.observe(document.body, { subtree: true, childList: true });
     target.click();
   });
+  clearTimeout(patience);
   return performance.now() - started;
 }
 
@@ -114,6 +120,8 @@ async function switches(page, { sessions }, name) {
 
 async function screens(page) {
   for (let run = 0; run < plan.runs; run++) {
+    // The open session comes back on the tab that it was left on.
+    await page.click("Conversation");
     for (const screen of ["Deadlines", "Memory", "Record"]) {
       if (screen === "Memory") await switchTo(page, plan.busy.sessions[0]);
       await pause(SETTLE_MS / 3);
