@@ -1,12 +1,13 @@
 //! The reply parser and the guard on text that is made to be slow. Their time should follow its length.
 
 use std::hint::black_box;
+use std::time::Instant;
 
 use anyhow::Result;
 use umc_protocol::{guard, reply};
 
 use crate::Options;
-use crate::figures::{Goal, compare, median_of, timed};
+use crate::figures::{Goal, compare, median_of, since};
 
 const BYTES: usize = 1_000_000;
 /// Each is repeated to fill the text.
@@ -37,7 +38,11 @@ pub fn run(options: &Options) -> Result<()> {
     for (name, read) in readers {
         let time = |piece: &str, bytes: usize| {
             let text = piece.repeat(bytes / piece.len());
-            median_of(0..options.runs.min(3), |_| timed(|| anyhow::Ok(read(&text))))
+            median_of(0..options.runs.min(3), |_| {
+                let started = Instant::now();
+                read(&text);
+                Ok(since(started))
+            })
         };
         let mut worst = ("", 0.0);
         for piece in PIECES {
