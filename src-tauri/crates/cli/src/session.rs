@@ -53,7 +53,11 @@ pub fn run(app: &App, console: &Console, command: Session) -> Done {
                 retain_until,
             })?;
             console.show(json!({ "id": id }), |_| [format!("Opened {id}.")])?;
-            app.carry_over(&id, console).map(|_| true)
+            // The session is there whatever becomes of the offer.
+            if let Err(error) = app.carry_over(&id, console) {
+                crate::console::tell(&format!("No permanent notes were carried over: {error}"));
+            }
+            Ok(true)
         }
         Session::List => {
             console.list(&app.sessions()?, line, "There is no engagement yet. `umc session new` opens one.")

@@ -65,14 +65,16 @@ impl Home {
     /// Every vault. Opening one that the catalogue lacks puts it there.
     pub(crate) fn known(&self, keys: &Keys) -> Result<Vec<Known>> {
         let mut summaries = self.catalogue().summaries()?;
-        let read = |slot| Store::open(self, keys, slot).and_then(|store| store.summary()).ok();
-        let slots = keys.contents.slots.iter();
-        let known: Vec<_> = slots
-            .map(|slot| Known {
-                slot: slot.clone(),
-                summary: summaries.remove(&slot.file).or_else(|| read(slot)),
-            })
-            .collect();
+        let read = |slot| match Store::open(self, keys, slot).and_then(|store| store.summary()) {
+            // The vault is sound, and mustn't pass for absent until the trouble is over.
+            Err(error @ (Error::DiskFull | Error::Busy)) => Err(error),
+            summary => Ok(summary.ok()),
+        };
+        let mut known = Vec::new();
+        for slot in &keys.contents.slots {
+            let summary = summaries.remove(&slot.file).map_or_else(|| read(slot), |it| Ok(Some(it)))?;
+            known.push(Known { slot: slot.clone(), summary });
+        }
         let sessions = known.iter().filter(|it| !it.slot.preferences);
         *self.files().lock() = sessions.map(|it| (it.id().to_owned(), it.slot.file.clone())).collect();
         Ok(known)
