@@ -89,6 +89,18 @@ fn off_the_record_a_reset_and_a_failed_turn_leave_the_next_prompt() {
 }
 
 #[test]
+fn a_document_is_asked_about_by_name_and_pages() {
+    let desk = Desk::new();
+    desk.write("survey.txt", "The roof is sound.");
+    let mut talk = Talk::at_terminal(&desk, "doc add alder-lease survey.txt");
+    talk.until("Passphrase: ");
+    let question = talk.say(PASSPHRASE, "[y]");
+    assert!(question.contains("1 page") && question.contains("│ survey.txt"), "{question}");
+    talk.say("y", "Stored survey.txt");
+    assert_eq!(talk.end(), Some(0));
+}
+
+#[test]
 fn an_interrupted_chat_still_writes_its_last_turn() {
     let (desk, server) = (Desk::new(), ScriptedServer::start());
     let mut talk = Talk::at_terminal(&desk, &chat_with(&server));

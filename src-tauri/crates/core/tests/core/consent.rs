@@ -287,3 +287,31 @@ fn text_that_names_another_client_is_held_until_a_person_confirms() {
     world.turn(B, text, "Their own name needs no question.");
     assert!(world.turn(A, "Hello.", &save_note(text, "project")).cards[0].flags.concat().contains("another"));
 }
+
+#[test]
+fn a_dialog_says_how_long_its_text_will_be_kept() {
+    let world = World::new();
+    for (input, label) in [
+        (anchor("Fees are fixed."), "Anchor"),
+        (note("Compare the quotes.", Scope::Temporary), "Temporary note"),
+        (note("Labels are green.", Scope::Project), "Note"),
+        (note("Write plainly.", Scope::Permanent), "Permanent note"),
+    ] {
+        let user = yes();
+        world.app.remember(A, Input::Note(input), &user).unwrap();
+        let lines = &user.asked()[0].lines;
+        assert!(
+            lines.iter().any(|line| matches!(line, Line::Said(it) if it.starts_with(label))),
+            "{lines:?}"
+        );
+    }
+}
+
+#[test]
+fn with_nobody_to_ask_the_error_says_whether_the_yes_option_would_do() {
+    let world = World::new();
+    let add =
+        |text| world.app.remember(A, Input::Note(note(text, Scope::Project)), &user(&[Answer::CouldNotAsk]));
+    assert!(matches!(add("Labels are green."), Err(Error::NeedsYes)));
+    assert!(matches!(add("Marram Ferries carries the crates."), Err(Error::NeedsPerson(_))));
+}

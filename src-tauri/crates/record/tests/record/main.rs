@@ -113,3 +113,44 @@ fn replay_ends_what_is_superseded_retired_or_an_older_state() {
         Err(Error::NoConsent(6))
     );
 }
+
+#[test]
+fn header_is_of_exactly_this_format() {
+    let json = header(&note("Yes."), 1).to_canonical().unwrap();
+    let with_version =
+        |version| Header::parse(&json.replace("\"version\":1", &format!("\"version\":{version}")));
+    assert_eq!(with_version(2), Err(Error::NewerFormat(2)));
+    assert_eq!(with_version(0), Err(Error::Malformed("header")));
+    assert_eq!(Header::parse(r#"{"version":1}"#), Err(Error::Malformed("header")));
+}
+
+#[test]
+fn body_must_be_of_the_kind_that_its_header_says() {
+    let mut sealed = note("The fee is 10.").seal(7, Timestamp::UNIX_EPOCH, Some(Via::Dialog)).unwrap();
+    let entry = sealed.open().unwrap();
+    assert_eq!((entry.number(), entry.text()), (7, "The fee is 10."));
+    sealed.header = sealed.header.replace("\"note\"", "\"receipt\"");
+    assert_eq!(sealed.open(), Err(Error::Malformed("body")));
+}
+
+#[test]
+fn replay_lists_what_was_erased_and_only_text_can_be() {
+    let mut replay = Replay::default();
+    replay.push(&header(&note("Yes."), 1)).unwrap();
+    replay.push(&header(&Draft { erases: vec![1], ..Draft::new(Actor::User, Content::Erase) }, 2)).unwrap();
+    assert!(replay.erased().iter().eq(&[1]));
+    let kinds = [Kind::Note, Kind::Transcript, Kind::Session, Kind::Erase];
+    assert_eq!(kinds.map(Kind::is_erasable), [true, true, false, false]);
+}
+
+#[test]
+fn only_a_dialog_or_a_prompt_was_read() {
+    let ways = [Via::Dialog, Via::Terminal, Via::YesOption, Via::Command];
+    assert_eq!(ways.map(Via::was_read), [true, true, false, false]);
+}
+
+#[test]
+fn fingerprint_tells_keys_apart() {
+    let [one, two] = [1, 2].map(|seed| SigningKey::derive_from(&[seed; 32]).signer().fingerprint());
+    assert!(one.starts_with("SHA256:") && one != two);
+}
