@@ -29,7 +29,7 @@ fn tree_agrees_with_the_definition_at_every_size() {
     let mut random = fastrand::Rng::with_seed(1);
     let (mut tree, mut leaves) = (Tree::default(), Vec::new());
     for _ in 0..130 {
-        assert_eq!(tree.root(), root_by_definition(&leaves));
+        assert_eq!((tree.size() as usize, tree.root()), (leaves.len(), root_by_definition(&leaves)));
         leaves.push(random.u64(..).to_le_bytes().to_vec());
         tree.push(leaves.last().unwrap());
     }
