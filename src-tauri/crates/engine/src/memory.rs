@@ -20,8 +20,12 @@ const MOST_CONTEXT: u64 = 16_384;
 /// The context gets this fraction of the memory that the weights leave.
 const MEMORY_SHARE: u64 = 6;
 /// A stop is seen between batches, so a processor takes small ones.
-const CPU_BATCH: usize = 64;
+const CPU_BATCH: usize = 128;
 const GPU_BATCH: usize = 512;
+/// llama.cpp's settings for flash attention. On a processor it is slow for fewer than 64 tokens at a time,
+/// and so for every token of a reply.
+const FLASH_IF_SUPPORTED: i32 = -1;
+const NO_FLASH: i32 = 0;
 /// A template may write the end of a prompt differently once it is history, so a snapshot is taken before it.
 const UNSTABLE_TAIL: usize = 12;
 const MOST_SNAPSHOTS: usize = 4;
@@ -42,13 +46,17 @@ pub(crate) struct Memory<'m> {
 
 impl<'m> Memory<'m> {
     pub(crate) fn new(backend: &LlamaBackend, model: &'m LlamaModel, threads: usize) -> Result<Self> {
-        let batch_size = if backend.supports_gpu_offload() { GPU_BATCH } else { CPU_BATCH };
+        let (batch_size, flash) = match backend.supports_gpu_offload() {
+            true => (GPU_BATCH, FLASH_IF_SUPPORTED),
+            false => (CPU_BATCH, NO_FLASH),
+        };
         let params = LlamaContextParams::default()
             .with_n_ctx(NonZeroU32::new(context_that_fits(model)))
             .with_n_batch(batch_size as u32)
             .with_n_ubatch(batch_size as u32)
             .with_n_threads(threads as i32)
             .with_n_threads_batch(threads as i32)
+            .with_flash_attention_policy(flash)
             .with_swa_full(true);
         Ok(Self {
             context: model.new_context(backend, params).map_err(|_| Failure::Memory)?,

@@ -58,8 +58,9 @@ impl Worker {
         // Parsers and engines print what they choke on, so their standard error goes nowhere.
         command.arg(role.argument()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         command.env_remove("UMC_PASSPHRASE_FILE");
-        // OpenMP's threads spin for milliseconds before they sleep, on a core that the awaited thread may need.
-        command.env("GOMP_SPINCOUNT", "300");
+        // By default OpenMP's threads spin for milliseconds before they sleep, on a core that the awaited thread
+        // may need. This is a fraction of a millisecond: enough for the usual wait between two steps.
+        command.env("GOMP_SPINCOUNT", "10000");
         #[cfg(windows)]
         {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;
