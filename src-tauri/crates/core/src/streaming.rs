@@ -7,7 +7,7 @@ use umc_protocol::reply;
 use crate::view::Streaming;
 
 /// Smooth enough for text. Painting more often takes the cores that the model is writing with.
-const FRAME: Duration = Duration::from_millis(50);
+const FRAME: Duration = Duration::from_millis(100);
 
 /// Turns the text so far into updates for the screen, no more often than is worth the parsing.
 pub(crate) struct Screen<'a> {

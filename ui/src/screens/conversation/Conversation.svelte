@@ -100,6 +100,10 @@
     display: flex;
     flex-direction: column;
   }
+  /* A reply that grows then lays out only this part of the window. */
+  section {
+    contain: strict;
+  }
   .column,
   .foot {
     width: 100%;
