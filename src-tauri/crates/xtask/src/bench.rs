@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 use xshell::cmd;
 
-use crate::project::{LINUX, Project};
+use crate::project::{LINUX, Profile, Project};
 use crate::setup::{self, CHAT_MODEL, EMBEDDER, PYTHON_SOURCES};
 
 pub fn run(project: &Project, options: &[&str]) -> Result<()> {
@@ -13,7 +13,8 @@ pub fn run(project: &Project, options: &[&str]) -> Result<()> {
     setup::debian(project, "time")?;
     setup::node(project, "tests")?;
     shell.create_dir(&cache)?;
-    let programs = project.build_release(&["--bin", "umc-bench", "--bin", "empty-window"])?;
+    let automation = project.build_for_automation(Profile::Release)?;
+    let programs = project.build(Profile::Release, &["--bin", "umc-bench", "--bin", "empty-window"])?;
     let bench = programs.umc.with_file_name("umc-bench");
     let paths = [
         ("UMC_BENCH_CACHE", cache),
@@ -23,7 +24,7 @@ pub fn run(project: &Project, options: &[&str]) -> Result<()> {
         ("UMC_MEM0_PYTHON", setup::python_in(project, "mem0", "mem0.txt")?),
         ("UMC_MEM0_DRIVER", shell.current_dir().join(PYTHON_SOURCES).join("mem0_driver.py")),
         ("UMC_EMPTY_WINDOW", programs.umc.with_file_name("empty-window")),
-        ("UMC_DESKTOP_AUTOMATION", project.build_for_automation()?),
+        ("UMC_DESKTOP_AUTOMATION", automation),
         ("UMC_DESKTOP", programs.desktop),
         ("UMC_BIN", programs.umc),
     ];

@@ -24,7 +24,7 @@ Usage: cargo xtask TASK
 
 fn run(project: &Project, profile: Profile) -> Result<()> {
     setup::for_running(project)?;
-    let app = project.build(profile)?.desktop;
+    let app = project.build(profile, &[])?.desktop;
     Ok(cmd!(project.shell, "{app}").run()?)
 }
 

@@ -50,14 +50,14 @@ impl Project {
         Ok(Self { shell, cache, models, target })
     }
 
-    pub fn build(&self, profile: Profile) -> Result<Programs> {
+    pub fn build(&self, profile: Profile, options: &[&str]) -> Result<Programs> {
         match profile {
-            Profile::Debug => self.build_for_tests(&[]),
-            Profile::Release => self.build_release(&[]),
+            Profile::Debug => self.build_for_tests(options),
+            Profile::Release => self.build_release(options),
         }
     }
 
-    pub fn build_release(&self, options: &[&str]) -> Result<Programs> {
+    fn build_release(&self, options: &[&str]) -> Result<Programs> {
         let mut build = cmd!(self.shell, "cargo build --release {PROGRAMS...} {options...}");
         if let (true, Some(home)) = (cfg!(unix), dirs::home_dir()) {
             let flags = format!("-O3 -DNDEBUG '-ffile-prefix-map={}=/build'", home.display());
@@ -81,16 +81,16 @@ impl Project {
     }
 
     /// A debug build that shares every dependency with `cargo test --workspace`.
-    pub fn build_for_tests(&self, options: &[&str]) -> Result<Programs> {
+    fn build_for_tests(&self, options: &[&str]) -> Result<Programs> {
         // Naming one test target brings in the features that the tests' dependencies ask for.
         cmd!(self.shell, "cargo build {PROGRAMS...} --test record {options...}").run()?;
         Ok(self.programs("debug"))
     }
 
-    /// The debug build of the window that WebDriver can attach to.
-    pub fn build_for_automation(&self) -> Result<PathBuf> {
+    /// The build of the window that WebDriver can attach to. Build the ordinary one after it.
+    pub fn build_for_automation(&self, profile: Profile) -> Result<PathBuf> {
         // It is written to the ordinary build's path, so it is moved aside.
-        let built = self.build_for_tests(&["--features", "automation"])?.desktop;
+        let built = self.build(profile, &["--features", "automation"])?.desktop;
         let automation = built.with_file_name("umc-desktop-automation");
         self.shell.remove_path(&automation)?;
         self.shell.hard_link(built, &automation)?;

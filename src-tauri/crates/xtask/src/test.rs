@@ -5,7 +5,7 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use xshell::cmd;
 
-use crate::project::{LINUX, NPM, Project};
+use crate::project::{LINUX, NPM, Profile, Project};
 use crate::setup::{self, PYTHON_SOURCES};
 
 struct Step {
@@ -115,8 +115,8 @@ fn rust(project: &Project) -> Result<()> {
 
 fn end_to_end(project: &Project) -> Result<()> {
     let shell = &project.shell;
-    let automation = project.build_for_automation()?;
-    let shipped = project.build_for_tests(&[])?;
+    let automation = project.build_for_automation(Profile::Debug)?;
+    let shipped = project.build(Profile::Debug, &[])?;
     let _programs = [
         shell.push_env("UMC_BIN", shipped.umc),
         shell.push_env("UMC_DESKTOP", shipped.desktop),

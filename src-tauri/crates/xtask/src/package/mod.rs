@@ -35,7 +35,7 @@ struct Contents {
 
 pub fn run(project: &Project) -> Result<()> {
     setup::for_running(project)?;
-    let (shell, programs) = (&project.shell, project.build(Profile::Release)?);
+    let (shell, programs) = (&project.shell, project.build(Profile::Release, &[])?);
     warn_of_home_paths(&programs)?;
     let (dist, scratch) = (shell.current_dir().join("dist"), project.target.join("package"));
     for folder in [&dist, &scratch] {
