@@ -81,7 +81,7 @@ impl Input {
 impl App {
     /// The names of every client but this session's own.
     pub(crate) fn other_clients(&self, profile: &Profile) -> Result<Arc<Names>> {
-        let mut clients: Vec<_> = self.home()?.sessions()?.into_iter().map(|it| it.profile.client).collect();
+        let mut clients = self.home()?.clients()?;
         clients.push(profile.client.clone());
         if let Some((_, names)) = self.unlocked()?.others.as_ref().filter(|(known, _)| *known == clients) {
             return Ok(names.clone());

@@ -144,7 +144,11 @@ impl App {
     pub fn search(&self, id: &str, text: &str, kinds: &[Kind], limit: usize) -> Result<Results> {
         within("search", MAX_NOTE_CHARS, text)?;
         let seat = self.seat(id)?;
-        self.find(&seat, text, if kinds.is_empty() { &RECALLED } else { kinds }, limit, &seat.job)
+        let results =
+            self.find(&seat, text, if kinds.is_empty() { &RECALLED } else { kinds }, limit, &seat.job);
+        // For what another process has saved, or another embedder has embedded.
+        self.embed_later(id);
+        results
     }
 
     /// Answers topics as a model's request would be answered, once pending embeddings are done, and logs it.

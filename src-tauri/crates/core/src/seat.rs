@@ -83,7 +83,10 @@ impl App {
         // Whatever fails here fails again, with its message, when the user asks for it.
         std::thread::spawn(move || {
             let _ = app.read_ahead(&seat);
-            let _ = app.embed_pending(&seat, &seat.job);
+            // With nothing to embed and no turn to come, the embedder takes no memory until the first search.
+            if app.chosen_model().is_ok() || seat.session.lock().has_unembedded().unwrap_or(false) {
+                let _ = app.embed_pending(&seat, &seat.job);
+            }
         });
     }
 

@@ -3,6 +3,7 @@
 
 use std::collections::HashMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use jiff::Timestamp;
 use parking_lot::Mutex;
@@ -33,13 +34,20 @@ pub(crate) struct Summary {
     pub changed: Timestamp,
 }
 
-pub(crate) struct Catalogue(Mutex<Connection>);
+/// Each vault's client, by file name.
+type Clients = Arc<HashMap<String, String>>;
+
+pub(crate) struct Catalogue {
+    db: Mutex<Connection>,
+    /// As last read, with the number by which SQLite shows that another process has written since.
+    clients: Mutex<Option<(i64, Clients)>>,
+}
 
 impl Catalogue {
     fn new(db: Connection) -> Result<Self> {
         // Rows can be rebuilt, so a save needn't wait for a second flush.
         db.execute_batch("PRAGMA synchronous = NORMAL")?;
-        Ok(Self(Mutex::new(db)))
+        Ok(Self { db: Mutex::new(db), clients: Mutex::default() })
     }
 
     /// `None` if it is lost or damaged.
@@ -64,7 +72,7 @@ impl Catalogue {
     }
 
     fn with<T>(&self, work: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
-        let db = self.0.lock();
+        let db = self.db.lock();
         database::guarded(&db, || work(&db))
             .map_err(|error| if error.is_damage() { Error::CatalogueDamaged } else { error })
     }
@@ -84,10 +92,19 @@ impl Catalogue {
 
     /// By file name.
     pub fn summaries(&self) -> Result<HashMap<String, Summary>> {
+        self.with(read_summaries)
+    }
+
+    /// Every save is checked against these, so they are read again only when one may have changed.
+    pub fn clients(&self) -> Result<Clients> {
         self.with(|db| {
-            db.prepare_cached("SELECT file, summary FROM vaults")?
-                .query_and_then([], |row| Ok((row.get(0)?, from_json(&row.get::<_, String>(1)?)?)))?
-                .collect()
+            let version = db.prepare_cached("PRAGMA data_version")?.query_row([], |row| row.get(0))?;
+            let mut known = self.clients.lock();
+            if let Some((_, clients)) = known.as_ref().filter(|(read_at, _)| *read_at == version) {
+                return Ok(clients.clone());
+            }
+            let clients = read_summaries(db)?.into_iter().map(|(file, it)| (file, it.profile.client));
+            Ok(known.insert((version, Arc::new(clients.collect()))).1.clone())
         })
     }
 
@@ -99,25 +116,26 @@ impl Catalogue {
         })
     }
 
-    fn put(db: &Connection, sql: &str, file: &str, summary: &Summary) -> Result<()> {
+    fn put(&self, db: &Connection, sql: &str, file: &str, summary: &Summary) -> Result<()> {
+        self.clients.lock().take_if(|(_, clients)| clients.get(file) != Some(&summary.profile.client));
         db.prepare_cached(sql)?.execute((file, summary.checkpoint.size, to_json(summary)?))?;
         Ok(())
     }
 
     pub fn add(&self, file: &str, summary: &Summary) -> Result<()> {
-        self.with(|db| Self::put(db, "INSERT OR IGNORE INTO vaults VALUES (?1, ?2, ?3)", file, summary))
+        self.with(|db| self.put(db, "INSERT OR IGNORE INTO vaults VALUES (?1, ?2, ?3)", file, summary))
     }
 
     /// Never moves backwards, and never brings back the row of a session destroyed meanwhile.
     pub fn advance(&self, file: &str, summary: &Summary) -> Result<()> {
         let sql = "UPDATE vaults SET size = ?2, summary = ?3 WHERE file = ?1 AND size < ?2";
-        self.with(|db| Self::put(db, sql, file, summary))
+        self.with(|db| self.put(db, sql, file, summary))
     }
 
     /// Takes a checkpoint that doesn't extend the known one.
     pub fn accept(&self, file: &str, summary: &Summary) -> Result<()> {
         self.durably(|db| {
-            Self::put(db, "UPDATE vaults SET size = ?2, summary = ?3 WHERE file = ?1", file, summary)
+            self.put(db, "UPDATE vaults SET size = ?2, summary = ?3 WHERE file = ?1", file, summary)
         })
     }
 
@@ -127,6 +145,7 @@ impl Catalogue {
             let mut query = db.prepare("SELECT file FROM vaults")?;
             let files: Vec<String> = query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
             for file in files.iter().filter(|file| !is_current(file)) {
+                self.clients.lock().take();
                 let transaction = database::write(db)?;
                 db.execute("DELETE FROM vaults WHERE file = ?1", [file])?;
                 database::ask_scrub(db)?;
@@ -158,4 +177,10 @@ impl Catalogue {
             Ok(())
         })
     }
+}
+
+fn read_summaries(db: &Connection) -> Result<HashMap<String, Summary>> {
+    db.prepare_cached("SELECT file, summary FROM vaults")?
+        .query_and_then([], |row| Ok((row.get(0)?, from_json(&row.get::<_, String>(1)?)?)))?
+        .collect()
 }

@@ -49,8 +49,8 @@ pub enum Error {
     NoSession,
     #[error("a session with that id already exists (capitals don't count); choose another id")]
     SessionExists,
-    #[error("the session was made, but can't be opened yet: {0}")]
-    Unopened(Box<Error>),
+    #[error("the change was made, but its last step waits for the next unlock: {0}")]
+    Unfinished(Box<Error>),
     #[error("this session was destroyed or replaced by a restore; open it again from the list")]
     SessionGone,
     #[error("this session's file is missing; restore the session from a backup")]

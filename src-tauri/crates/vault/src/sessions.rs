@@ -95,6 +95,17 @@ impl Home {
         Ok(listings)
     }
 
+    /// The client of each session, in no set order. Much quicker than [`Self::sessions`].
+    pub fn clients(&self) -> Result<Vec<String>> {
+        let (keys, clients) = (self.keys()?, self.catalogue().clients()?);
+        let sessions = keys.contents.slots.iter().filter(|slot| !slot.preferences);
+        match sessions.map(|slot| clients.get(&slot.file).cloned()).collect() {
+            Some(clients) => Ok(clients),
+            // Listing them brings in one that the catalogue lacks.
+            None => Ok(self.sessions()?.into_iter().map(|it| it.profile.client).collect()),
+        }
+    }
+
     /// Makes a session with its own file and random key.
     pub fn create_session(&self, profile: Profile, consent: Option<Via>) -> Result<Store> {
         self.change(|lock, keys| {
@@ -118,7 +129,7 @@ impl Home {
         let opened = Draft::new(actor, Content::Session(Change::Opened { profile }));
         store::finish_staged(self.folder(), db, &[opened], consent)?;
         self.commit(lock, keys)?;
-        Store::open(self, &*self.keys()?, &slot).map_err(|error| Error::Unopened(error.into()))
+        Store::open(self, &*self.keys()?, &slot).map_err(|error| Error::Unfinished(error.into()))
     }
 
     /// Opens a session by its id, in any case.

@@ -135,6 +135,11 @@ impl Store {
         database::guarded(&self.db, || Ok(rows.collect::<rusqlite::Result<_>>()?))
     }
 
+    /// Whether any text has no vector at all.
+    pub fn has_unembedded(&self) -> Result<bool> {
+        Ok(self.db.prepare_cached("SELECT 1 FROM unembedded")?.exists([])?)
+    }
+
     /// How many texts have no vector from this embedder.
     pub fn pending_count(&self, embedder: &str) -> Result<u32> {
         let sql = format!("SELECT count(*) FROM {}", waiting(&self.db, embedder)?);

@@ -114,3 +114,28 @@ fn write_until_killed() {
         println!("destroyed {id}");
     }
 }
+
+#[test]
+fn clients_follow_every_change_by_this_process_and_by_another() {
+    let it = Fixture::new();
+    let other = Home::unlock(&it.dir, PASSPHRASE).unwrap();
+    let mut random = fastrand::Rng::with_seed(3);
+    it.home.preferences().unwrap();
+    for step in 0..40 {
+        let (home, id) = (if random.bool() { &it.home } else { &other }, format!("s{}", random.u8(..3)));
+        match (home.open(&id), random.u8(..4)) {
+            (Err(_), _) => drop(home.create_session(profile(&id), YES).unwrap()),
+            (Ok(_), 0) => drop(home.destroy(&id, TODAY).unwrap()),
+            (Ok(mut store), 1) => drop(store.append(&[note("A note.")], YES).unwrap()),
+            (Ok(mut store), _) => {
+                let renamed = Change::Renamed { client: format!("Client {step}"), title: "Lease".into() };
+                store.append(&[change(renamed)], YES).unwrap();
+            }
+        }
+        let mut clients = it.home.clients().unwrap();
+        let mut listed: Vec<_> = other.sessions().unwrap().into_iter().map(|it| it.profile.client).collect();
+        clients.sort();
+        listed.sort();
+        assert_eq!(clients, listed, "step {step}");
+    }
+}
