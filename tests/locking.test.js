@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
-import { step, until } from "./support/basics.js";
+import { PASSPHRASE, required, step, until } from "./support/basics.js";
+import { Desk } from "./support/desk.js";
+import { inMemory } from "./support/memory.js";
 import { BAND, LOCKED, User } from "./support/user.js";
 
 test("switching and locking", async (t) => {
@@ -88,5 +90,36 @@ test("switching and locking", async (t) => {
     await page.choose("Lock when idle", "After 1 minute");
     await until("the lock", async () => (await page.text()).includes(LOCKED), 180_000);
     assert.equal((await page.invoke("status")).phase, "locked");
+  });
+});
+
+test("locking the shipped build", async (t) => {
+  const desk = await Desk.start();
+  t.after(() => desk.close());
+  await desk.umc("init");
+  await desk.umc("session", "new", "audit", "--client", "Pemberly Looms");
+  await desk.umc("session", "new", "merger", "--client", "Halvorsen Seeds");
+  await desk.umc("note", "add", "merger", "The barley stays in the eastern silo.");
+  const app = desk.spawn([required("UMC_DESKTOP")]);
+  // Its end, since an allocator writes over the start of a freed block.
+  const secret = PASSPHRASE.slice(-12);
+  const unlock = async () => {
+    await desk.focusOn("Passphrase");
+    await desk.type(`${PASSPHRASE}\n`);
+    return desk.shows("eastern silo");
+  };
+
+  await step(t, "the passphrase leaves the memory of every process", async () => {
+    await unlock();
+    await desk.press("Screen sharing");
+    await desk.shows("Other clients are hidden");
+    assert.ok(await inMemory(app, "Halvorsen Seeds"), "the search must find what is in use");
+    await desk.key("ctrl+l");
+    await desk.shows(LOCKED);
+    await until("the passphrase to go", async () => !(await inMemory(app, secret)));
+  });
+
+  await step(t, "other clients are still hidden afterwards", async () => {
+    assert.doesNotMatch(await unlock(), /Pemberly/);
   });
 });

@@ -22,11 +22,8 @@ impl Shell {
             _ => Answer::Dismissed,
         }
     }
-}
 
-impl Ask for Shell {
-    fn ask(&self, question: &Question) -> Answer {
-        let _only_one = self.asking.lock();
+    fn show_pages(&self, question: &Question) -> Answer {
         let yes = Answer::Yes(Via::Dialog);
         let other = question.other.map(|label| (label, Answer::Other));
         let first =
@@ -46,5 +43,11 @@ impl Ask for Shell {
             }
         }
         Answer::Dismissed
+    }
+}
+
+impl Ask for Shell {
+    fn ask(&self, question: &Question) -> Answer {
+        self.in_dialog(|| Some(self.show_pages(question))).unwrap_or(Answer::Dismissed)
     }
 }

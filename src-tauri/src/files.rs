@@ -41,23 +41,23 @@ fn chosen(file: Option<FilePath>) -> Result<PathBuf> {
 /// Asks for existing files.
 pub fn pick(shell: &Shell, purpose: Purpose) -> Result<Vec<Picked>> {
     let one = |picker: FileDialogBuilder<_>| picker.blocking_pick_file().map(|file| vec![file]);
-    let files = match purpose {
+    let files = shell.in_dialog(|| match purpose {
         Purpose::Documents => {
             picker(shell).add_filter("Documents", umc_documents::EXTENSIONS).blocking_pick_files()
         }
         Purpose::Notes => one(picker(shell).add_filter("Lists of notes", umc_documents::IMPORT_EXTENSIONS)),
         Purpose::Model => one(picker(shell).add_filter("Model files", &["gguf"])),
         Purpose::Backup | Purpose::Evidence => one(picker(shell)),
-    };
+    });
     files.ok_or(Error::Declined)?.into_iter().map(|file| Ok(shell.admit(chosen(Some(file))?))).collect()
 }
 
 /// Asks where to save.
 pub fn save_as(shell: &Shell, name: &str) -> Result<PathBuf> {
-    chosen(picker(shell).set_file_name(name).blocking_save_file())
+    chosen(shell.in_dialog(|| picker(shell).set_file_name(name).blocking_save_file()))
 }
 
 /// Asks for a folder.
 pub fn folder(shell: &Shell) -> Result<PathBuf> {
-    chosen(picker(shell).blocking_pick_folder())
+    chosen(shell.in_dialog(|| picker(shell).blocking_pick_folder()))
 }

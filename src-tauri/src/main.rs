@@ -9,14 +9,20 @@ mod system;
 mod watch;
 mod window;
 
+use std::alloc::System;
 use std::error::Error;
 
 use tauri::Manager;
 use tauri_plugin_dialog::DialogExt;
 use umc_core::{App, Places};
 use umc_worker::Role;
+use zeroizing_alloc::ZeroAlloc;
 
 use crate::shell::Shell;
+
+/// Wipes what is freed, since a passphrase and clients' text pass through buffers that aren't ours to wipe.
+#[global_allocator]
+static ALLOCATOR: ZeroAlloc<System> = ZeroAlloc(System);
 
 fn start(tauri: &tauri::AppHandle) -> Result<(), Box<dyn Error>> {
     let places = Places::find(None)?;

@@ -3,6 +3,8 @@
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
 use parking_lot::Mutex;
 use tauri::ipc::{CommandArg, CommandItem, InvokeError};
@@ -18,13 +20,17 @@ pub type JobId = u64;
 /// What a command gives the page.
 pub type Reply<T> = std::result::Result<T, Failure>;
 
-/// Clones are the same shell.
+/// Clones share the app and its window.
 #[derive(Clone)]
 pub struct Shell {
     pub app: App,
     pub window: WebviewWindow,
-    /// Held while a question is open, so that a second can't appear under the pointer.
-    pub asking: Arc<Mutex<()>>,
+    /// Held while a dialog is open, so that a second can't appear under the pointer.
+    dialog: Arc<Mutex<()>>,
+    /// How often the app has locked.
+    locks: Arc<AtomicU64>,
+    /// The same, when the work that has this clone began.
+    locks_at_start: u64,
     jobs: Arc<Mutex<HashMap<JobId, Job>>>,
     picked: Arc<Mutex<Vec<Option<PathBuf>>>>,
     /// On X11 what was copied lasts only as long as this does.
@@ -34,14 +40,34 @@ pub struct Shell {
 impl CommandArg<'_, Wry> for Shell {
     fn from_command(command: CommandItem<Wry>) -> std::result::Result<Self, InvokeError> {
         let shell = command.message.webview_ref().try_state::<Self>();
-        shell.map(|shell| shell.inner().clone()).ok_or_else(|| "the app is still starting".into())
+        shell.map(|shell| shell.for_new_work()).ok_or_else(|| "the app is still starting".into())
     }
 }
 
 impl Shell {
     pub fn new(app: App, window: WebviewWindow) -> Self {
-        let (asking, jobs, picked, clipboard) = Default::default();
-        Self { app, window, asking, jobs, picked, clipboard }
+        let (dialog, locks, locks_at_start, jobs, picked, clipboard) = Default::default();
+        Self { app, window, dialog, locks, locks_at_start, jobs, picked, clipboard }
+    }
+
+    /// A clone that may open dialogs until the next lock.
+    pub fn for_new_work(&self) -> Self {
+        Self { locks_at_start: self.locks.load(Ordering::SeqCst), ..self.clone() }
+    }
+
+    /// Shows a native dialog once no other is open. `None` if the app has locked since this work began.
+    pub fn in_dialog<T>(&self, show: impl FnOnce() -> Option<T>) -> Option<T> {
+        let _only_one = self.dialog.lock();
+        (self.locks.load(Ordering::SeqCst) == self.locks_at_start).then(show).flatten()
+    }
+
+    /// Cancels the open dialog. It may still be on its way to the screen, so this repeats until it has gone.
+    fn cancel_dialog(self) {
+        while self.dialog.is_locked() {
+            let window = self.window.clone();
+            let _ = self.window.run_on_main_thread(move || crate::system::cancel_dialogs(&window));
+            std::thread::sleep(Duration::from_millis(50));
+        }
     }
 
     /// Runs a use case away from the window's thread.
@@ -77,10 +103,14 @@ impl Shell {
     /// Drops the keys, stops all work, and has the page drop what it shows.
     pub fn lock(&self) -> Result<()> {
         let locked = self.app.lock();
+        self.locks.fetch_add(1, Ordering::SeqCst);
         self.jobs.lock().values().for_each(Job::cancel);
         self.picked.lock().fill(None);
         let _ = self.window.emit("locked", ());
-        crate::system::cancel_dialogs(self.clone());
+        #[cfg(target_os = "linux")]
+        crate::system::replace_page_process(&self.window);
+        let shell = self.clone();
+        std::thread::spawn(move || shell.cancel_dialog());
         locked
     }
 

@@ -28,7 +28,8 @@ pub fn open(tauri: &AppHandle) -> tauri::Result<WebviewWindow> {
 }
 
 /// Ends the app, unless the user wants to keep unsaved work.
-fn quit(shell: Shell) {
+fn quit(shell: &Shell) {
+    let shell = shell.for_new_work();
     std::thread::spawn(move || {
         if !shell.app.quit(&shell).is_err_and(|error| error.code() == Code::Cancelled) {
             shell.window.app_handle().exit(0);
@@ -41,7 +42,7 @@ pub fn listen(shell: &Shell) {
     window.on_window_event(move |event| match event {
         WindowEvent::CloseRequested { api, .. } => {
             api.prevent_close();
-            quit(shell.clone());
+            quit(&shell);
         }
         WindowEvent::DragDrop(DragDropEvent::Drop { paths, .. }) => {
             let files: Vec<_> = paths.iter().map(|path| shell.admit(path.clone())).collect();
@@ -57,6 +58,6 @@ pub fn on_exit_request(tauri: &AppHandle, event: RunEvent) {
         (event, tauri.try_state::<Shell>())
     {
         api.prevent_exit();
-        quit(shell.inner().clone());
+        quit(&shell);
     }
 }

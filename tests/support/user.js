@@ -55,8 +55,6 @@ export class User {
   async lock() {
     await this.key("ctrl+l");
     await this.page.shows(LOCKED);
-    // For 0.4 s after a lock the app closes any dialog that appears. No person opens one that soon.
-    await new Promise((resolve) => setTimeout(resolve, 800));
   }
 
   async unlock(passphrase = PASSPHRASE) {

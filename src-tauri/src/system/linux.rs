@@ -4,6 +4,7 @@ use std::thread::spawn;
 
 use gtk::prelude::*;
 use tauri::WebviewWindow;
+use webkit2gtk::WebViewExt;
 use zbus::blocking::{Connection, MessageIterator, Proxy};
 use zbus::zvariant::{OwnedFd, OwnedObjectPath};
 
@@ -73,4 +74,15 @@ pub fn cancel_dialogs(_: &WebviewWindow) {
     let dialogs =
         gtk::Window::list_toplevels().into_iter().filter_map(|it| it.downcast::<gtk::Dialog>().ok());
     dialogs.filter(|it| it.is_visible()).for_each(|it| it.response(gtk::ResponseType::Cancel));
+}
+
+/// Loads the page again in a new process. The old one's freed memory holds the passphrase and all that it showed.
+pub fn replace_page_process(window: &WebviewWindow) {
+    // WebDriver would take it for a crash.
+    if !cfg!(feature = "automation") {
+        let _ = window.with_webview(|view| {
+            view.inner().terminate_web_process();
+            view.inner().reload();
+        });
+    }
 }

@@ -3,6 +3,7 @@
 use hex::FromHex;
 use serde::{Deserialize, Serialize};
 use ssh_key::{HashAlg, LineEnding, PrivateKey, PublicKey, SshSig, private::Ed25519Keypair};
+use zeroize::Zeroizing;
 
 use crate::{Digest, EntryNo, Error};
 
@@ -53,26 +54,40 @@ impl Namespace {
     }
 }
 
-/// A vault's own Ed25519 key. It is wiped when dropped.
-pub struct SigningKey(PrivateKey);
+/// A vault's own Ed25519 key. Its seed is on the heap, so that a move leaves no copy, and is wiped when dropped.
+pub struct SigningKey(Box<Zeroizing<[u8; 32]>>);
 
 impl SigningKey {
     /// The key that a stored random seed stands for.
     pub fn derive_from(seed: &[u8; 32]) -> Self {
-        Self(Ed25519Keypair::from_seed(seed).into())
+        let mut key = Self(Box::default());
+        key.0.copy_from_slice(seed);
+        key
+    }
+
+    /// The signature library moves keys by value, so the stack that it used is wiped afterwards.
+    fn with_pair<T>(&self, work: impl FnOnce(Ed25519Keypair) -> T) -> T {
+        #[inline(never)]
+        fn in_own_frame<T>(seed: &[u8; 32], work: impl FnOnce(Ed25519Keypair) -> T) -> T {
+            work(Ed25519Keypair::from_seed(seed))
+        }
+        let result = in_own_frame(&self.0, work);
+        zeroize::zeroize_stack::<{ 128 << 10 }>();
+        result
     }
 
     /// The public half.
     pub fn signer(&self) -> Signer {
-        Signer(self.0.public_key().clone())
+        Signer(self.with_pair(|pair| pair.public).into())
     }
 
     /// An armoured signature, as `ssh-keygen -Y sign` writes it.
     pub fn sign(&self, namespace: Namespace, message: &[u8]) -> Result<String, Error> {
-        self.0
-            .sign(namespace.as_str(), HashAlg::Sha512, message)
-            .and_then(|signature| signature.to_pem(LineEnding::LF))
-            .map_err(|_| Error::Malformed("signing key"))
+        let signature = self.with_pair(|pair| {
+            let signature = PrivateKey::from(pair).sign(namespace.as_str(), HashAlg::Sha512, message).ok()?;
+            signature.to_pem(LineEnding::LF).ok()
+        });
+        signature.ok_or(Error::Malformed("signing key"))
     }
 }
 

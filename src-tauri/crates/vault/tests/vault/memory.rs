@@ -10,7 +10,7 @@ use crate::support::*;
 use crate::{process, reader};
 
 #[test]
-fn encryption_keys_leave_the_process_with_the_last_home_and_store() {
+fn keys_leave_the_process_with_the_last_home_and_store() {
     let it = Fixture::new();
     it.session("lease", &[]);
     let mut command = Command::new(std::env::current_exe().unwrap());
@@ -21,8 +21,7 @@ fn encryption_keys_leave_the_process_with_the_last_home_and_store() {
     assert!(lines.any(|line| line.ends_with("unlocked")));
 
     let file = reader::key_file(&it.dir);
-    // The signature library moves its seeds by value, which leaves copies on stacks. They decrypt nothing.
-    let labels = file["wrapped"].as_object().unwrap().keys().filter(|label| !label.starts_with("signing"));
+    let labels = file["wrapped"].as_object().unwrap().keys();
     let mut keys: Vec<_> =
         labels.map(|label| (label.as_str(), reader::key(&file, &it.recovery, label))).collect();
     keys.push(("root", reader::root_by_recovery_key(&file, &it.recovery)));
@@ -45,7 +44,7 @@ fn encryption_keys_leave_the_process_with_the_last_home_and_store() {
 }
 
 #[test]
-#[ignore = "a child process of encryption_keys_leave_the_process_with_the_last_home_and_store"]
+#[ignore = "a child process of keys_leave_the_process_with_the_last_home_and_store"]
 fn work_and_lock() {
     let pause = |state| {
         println!("{state}");
@@ -56,10 +55,12 @@ fn work_and_lock() {
     let work = |home: Home| {
         let mut store = home.open("lease").unwrap();
         store.append(&[note("The rent is 950.")], YES).unwrap();
-        store.signing_key().unwrap().signer();
-        home.signing_key().unwrap().signer();
         home.unseal(&home.seal(b"A draft").unwrap()).unwrap();
         let _ = home.backup(&dir.with_file_name("backup"), &job()).unwrap();
+        // Last, so that no other work overwrites what signing leaves.
+        for key in [store.signing_key().unwrap(), home.signing_key().unwrap()] {
+            key.sign(umc_record::Namespace::Bundle, b"A manifest").unwrap();
+        }
         store
     };
     // The window works on other threads than the one that locks, and their stacks outlive the work.
