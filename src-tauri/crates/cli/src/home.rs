@@ -24,7 +24,11 @@ pub fn init(app: &App, console: &Console) -> Done {
     let advice = "This is your recovery key. Keep it away from this computer: it is the only other way in.";
     // Printed first, so that no home exists whose recovery key nobody was given.
     console.show(json!({ "recovery_key": *key }), |_| [advice.to_owned(), String::new(), key.to_string()])?;
-    app.create(&passphrase, &key).inspect_err(|_| tell("The home wasn't set up."))?;
+    let created = app.create(&passphrase, &key);
+    if app.status().phase == Phase::Fresh {
+        tell("The home wasn't set up.");
+    }
+    created?;
     tell(&format!("The home is {}. Open an engagement with: umc session new ID --client NAME", status.home));
     Ok(true)
 }

@@ -59,8 +59,8 @@ pub enum Error {
     #[error("nothing can be erased or destroyed while {0}; you can forget the entry instead")]
     Preserved(String),
     #[error(
-        "it is erased, but a full disk or another program kept its traces from being wiped from the encrypted \
-         file; free some space or let that program finish, and they go when that file is next opened"
+        "it is erased, but a full or read-only disk, or another program, kept its traces from being wiped from the \
+         encrypted file; once that is put right, they go when the file is next opened"
     )]
     EraseUnfinished,
     #[error("{0}")]

@@ -242,9 +242,11 @@ impl Home {
     /// The one step at which a change takes effect.
     pub(crate) fn commit(&self, lock: &Lock, mut keys: Keys) -> Result<()> {
         let mut cached = self.0.keys.lock();
-        keys.write(self.folder(), lock)?;
-        *cached = (Some(stamp(self.folder())), Arc::new(keys));
-        Ok(())
+        let written = keys.write(self.folder(), lock);
+        if let Ok(()) | Err(Error::Unfinished(_)) = written {
+            *cached = (Some(stamp(self.folder())), Arc::new(keys));
+        }
+        written
     }
 
     /// Makes the files and the catalogue agree with the key file. What fails is tried again at the next unlock.

@@ -1,6 +1,6 @@
 //! Every kind of write, cut short. strace lists the system calls with which a command changes files, and each
-//! round then kills the command at one of them, or fails it there for lack of room.
-//! `UMC_CRASH_ROUNDS` and `UMC_CRASH_SEED` set the rounds of each of the two tests, and their choice of calls.
+//! round then kills the command at one of them, or fails it there because the disk is full or turned read-only.
+//! `UMC_CRASH_ROUNDS` and `UMC_CRASH_SEED` set the rounds of each of the three tests, and their choice of calls.
 
 use std::collections::HashMap;
 use std::fs;
@@ -34,6 +34,13 @@ struct Call {
     /// Which call of that name it is, from 1.
     count: u32,
     line: String,
+}
+
+impl Call {
+    /// The option that makes this call go wrong; with `+`, also the later ones of its name.
+    fn inject(&self, fault: &str, onwards: &str) -> String {
+        format!("-e inject={}:{fault}:when={}{onwards} ", self.name, self.count)
+    }
 }
 
 /// A command, as it goes when nothing is in its way.
@@ -147,38 +154,43 @@ fn holdings(desk: &Desk) -> Vec<String> {
     lines
 }
 
-/// Runs the rounds, and gives `judge` each run and whether its change is there.
-fn rounds(fault: impl Fn(&Call) -> Option<String>, judge: impl Fn(&Run, bool) -> bool) {
+/// Runs the rounds. `fault` gives strace's options for a call and the calls from there on, and `judge` gets each run and whether its change
+/// is there.
+fn rounds(fault: impl Fn(&Call, &[Call]) -> Option<String>, judge: impl Fn(&Run, bool) -> bool) {
     let number = |name, default| std::env::var(name).map_or(default, |it| it.parse().unwrap());
     let mut random = fastrand::Rng::with_seed(number("UMC_CRASH_SEED", 1));
     let (total, mut done) = (number("UMC_CRASH_ROUNDS", WRITES.len() as u64), 0);
+    let mut misled = Vec::new();
     for write in PLAN.writes.iter().cycle().take(total as usize) {
         // By name first, since the few renames and flushes matter as much as the many writes.
-        let mut calls: Vec<_> = write.calls.iter().filter(|call| fault(call).is_some()).collect();
-        calls.sort_by_key(|call| &call.name);
-        let same_name: Vec<_> = calls.chunk_by(|a, b| a.name == b.name).collect();
+        let calls = write.calls.iter().enumerate();
+        let mut calls: Vec<_> =
+            calls.filter_map(|(at, it)| Some((it, fault(it, &write.calls[at..])?))).collect();
+        calls.sort_by_key(|(call, _)| &call.name);
+        let same_name: Vec<_> = calls.chunk_by(|a, b| a.0.name == b.0.name).collect();
         let named = *random.choice(&same_name).unwrap();
-        let call = random.choice(named).unwrap();
-        let (desk, fault) = (start(&PLAN.files), fault(call).unwrap());
-        let run = traced(&desk, write.arguments, &format!("-e inject={}:{fault}", call.name));
+        let (call, fault) = random.choice(named).unwrap();
+        let desk = start(&PLAN.files);
+        let run = traced(&desk, write.arguments, fault);
         println!("{}: {fault} at {}", write.arguments, call.line);
 
         let now = holdings(&desk);
         let is_done = now == write.after;
         assert!(is_done || now == PLAN.before, "half done: {now:#?}");
-        assert!(judge(&run, is_done), "done: {is_done}, {run:#?}");
+        misled.extend((!judge(&run, is_done)).then(|| format!("done: {is_done}, {run:?}")));
         if !is_done && write.arguments.contains("fresh") {
             desk.ok(write.arguments);
         }
         done += u64::from(is_done);
     }
     println!("{total} rounds: the change was whole in {done}, and absent in the others");
+    assert!(misled.is_empty(), "{}", misled.join("\n"));
 }
 
 #[test]
 fn killed_command_leaves_its_change_whole_or_absent() {
     rounds(
-        |call| Some(format!("signal=KILL:when={}", call.count)),
+        |call, _| Some(call.inject("signal=KILL", "")),
         // `init` prints the recovery key before it writes.
         |run, is_done| match run.line.contains(" init ") {
             true => !is_done || run.out.contains("AGE-SECRET-KEY"),
@@ -190,22 +202,50 @@ fn killed_command_leaves_its_change_whole_or_absent() {
 #[test]
 fn command_that_runs_out_of_room_says_so_and_leaves_its_change_whole_or_absent() {
     rounds(
-        |call| match call.name.as_str() {
-            "pwrite64" => Some(format!("error=ENOSPC:when={}+", call.count)),
+        |call, _| match call.name.as_str() {
+            "pwrite64" => Some(call.inject("error=ENOSPC", "+")),
             // Only once, or the message couldn't be printed.
-            "write" if !call.line.contains("<pipe:") => Some(format!("error=ENOSPC:when={}", call.count)),
+            "write" if !call.line.contains("<pipe:") => Some(call.inject("error=ENOSPC", "")),
             _ => None,
         },
-        |run, is_done| match run.status {
-            Some(0) => is_done,
-            // A change that was made is never reported as if it weren't.
-            Some(1) => {
-                let admits = run.out.contains("Opened") || run.err.contains(", but ");
-                (run.err.contains("full") || run.err.contains("No space")) && admits == is_done
-            }
-            _ => false,
-        },
+        |run, is_done| is_truthful(run, is_done, &["full", "No space"]),
     );
+}
+
+/// As a system does to a disk that has errors: from one call on, every change is refused.
+#[test]
+fn command_whose_disk_turns_read_only_says_so_and_leaves_its_change_whole_or_absent() {
+    let is_refused = |call: &&Call| !call.name.ends_with("sync") && !call.line.contains("<pipe:");
+    let fault = |call: &Call, rest: &[Call]| {
+        let mut firsts: Vec<_> = rest.iter().filter(is_refused).collect();
+        firsts.sort_by_key(|it| &it.name);
+        firsts.dedup_by_key(|it| &it.name);
+        let inject = |it: &&Call| match it.name.as_str() {
+            // Later ones print the message.
+            "write" => {
+                if it.name == call.name {
+                    it.inject("error=EROFS", "")
+                } else {
+                    String::new()
+                }
+            }
+            _ => it.inject("error=EROFS", "+"),
+        };
+        is_refused(&call).then(|| firsts.iter().map(inject).collect())
+    };
+    // SQLite doesn't say why the journal's index couldn't grow, and a full disk is the usual cause.
+    rounds(fault, |run, is_done| is_truthful(run, is_done, &["read-only", "Read-only", "disk is full"]));
+}
+
+/// A failure names its cause, and a change that was made is never reported as if it weren't.
+fn is_truthful(run: &Run, is_done: bool, causes: &[&str]) -> bool {
+    let admits =
+        (run.out.contains("Opened") || run.err.contains(", but ")) && !run.err.contains("wasn't set up");
+    match run.status {
+        Some(0) => is_done,
+        Some(1) => causes.iter().any(|cause| run.err.contains(cause)) && admits == is_done,
+        _ => false,
+    }
 }
 
 /// After a power cut a disk holds only what was flushed.

@@ -102,16 +102,21 @@ impl Keys {
         Ok(format!("{}\n{rest}", Digest::of(rest.as_bytes())))
     }
 
-    /// Replaces both copies with the next generation. The first rename is the commit.
+    /// Replaces both copies with the next generation. The first rename is the commit, so a failure after it is
+    /// [`Error::Unfinished`].
     pub fn write(&mut self, folder: &Folder, _: &Lock) -> Result<()> {
         self.contents.generation += 1;
         let text = self.to_text()?;
         let [first, second] = folder.key_files();
         // Nested, so that a full disk shows before either copy is replaced.
-        Ok(write_atomically(second, |file| {
+        let written = write_atomically(second, |file| {
             file.write_all(text.as_bytes())?;
             file.sync_all()?;
-            write_atomically(first, |file| file.write_all(text.as_bytes()))
-        })?)
+            write_atomically(&first, |file| file.write_all(text.as_bytes()))
+        });
+        written.map_err(|error| match std::fs::read_to_string(&first).is_ok_and(|stored| stored == text) {
+            true => Error::Unfinished(Box::new(error.into())),
+            false => error.into(),
+        })
     }
 }
