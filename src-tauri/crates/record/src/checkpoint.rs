@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ssh_key::{HashAlg, LineEnding, PrivateKey, PublicKey, SshSig, private::Ed25519Keypair};
 use zeroize::Zeroizing;
 
-use crate::{Digest, EntryNo, Error};
+use crate::{Digest, EntryNo, Error, without_trace};
 
 /// A log's size and root at one moment. It holds no content.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -65,27 +65,16 @@ impl SigningKey {
         key
     }
 
-    /// The signature library moves keys by value, so the stack that it used is wiped afterwards.
-    fn with_pair<T>(&self, work: impl FnOnce(Ed25519Keypair) -> T) -> T {
-        #[inline(never)]
-        fn in_own_frame<T>(seed: &[u8; 32], work: impl FnOnce(Ed25519Keypair) -> T) -> T {
-            work(Ed25519Keypair::from_seed(seed))
-        }
-        let result = in_own_frame(&self.0, work);
-        zeroize::zeroize_stack::<{ 128 << 10 }>();
-        result
-    }
-
     /// The public half.
     pub fn signer(&self) -> Signer {
-        Signer(self.with_pair(|pair| pair.public).into())
+        Signer(without_trace(|| Ed25519Keypair::from_seed(&self.0).public).into())
     }
 
     /// An armoured signature, as `ssh-keygen -Y sign` writes it.
     pub fn sign(&self, namespace: Namespace, message: &[u8]) -> Result<String, Error> {
-        let signature = self.with_pair(|pair| {
-            let signature = PrivateKey::from(pair).sign(namespace.as_str(), HashAlg::Sha512, message).ok()?;
-            signature.to_pem(LineEnding::LF).ok()
+        let signature = without_trace(|| {
+            let key = PrivateKey::from(Ed25519Keypair::from_seed(&self.0));
+            key.sign(namespace.as_str(), HashAlg::Sha512, message).ok()?.to_pem(LineEnding::LF).ok()
         });
         signature.ok_or(Error::Malformed("signing key"))
     }

@@ -43,3 +43,15 @@ pub fn make_random<const N: usize>() -> Result<[u8; N], Error> {
     getrandom::fill(&mut bytes).map_err(|_| Error::NoRandomness)?;
     Ok(bytes)
 }
+
+/// Runs work on a secret, then wipes the stack that it used: cryptographic libraries move keys by value.
+/// A secret that it gives back must be on the heap.
+pub fn without_trace<T>(work: impl FnOnce() -> T) -> T {
+    #[inline(never)]
+    fn in_own_frame<T>(work: impl FnOnce() -> T) -> T {
+        work()
+    }
+    let result = in_own_frame(work);
+    zeroize::zeroize_stack::<{ 128 << 10 }>();
+    result
+}

@@ -3,7 +3,7 @@
 use chacha20poly1305::aead::{Aead, Payload};
 use chacha20poly1305::{KeyInit, XChaCha20Poly1305};
 use serde::{Deserialize, Serialize};
-use umc_record::{SigningKey, make_random};
+use umc_record::{SigningKey, make_random, without_trace};
 use zeroize::Zeroizing;
 
 use crate::{Error, Result};
@@ -48,19 +48,24 @@ impl Key {
         SigningKey::derive_from(self.bytes())
     }
 
+    fn cipher(&self) -> XChaCha20Poly1305 {
+        XChaCha20Poly1305::new(self.bytes().into())
+    }
+
     /// `label` is authenticated, so that what was sealed for one purpose can't serve another.
     pub fn seal(&self, label: &[u8], plain: &[u8]) -> Result<Sealed> {
         let nonce = make_random::<NONCE_BYTES>()?;
-        let sealed = XChaCha20Poly1305::new(self.bytes().into())
-            .encrypt(&nonce.into(), Payload { msg: plain, aad: label })
-            .map_err(|_| Error::Internal("there is too much to seal"))?;
+        let sealed =
+            without_trace(|| self.cipher().encrypt(&nonce.into(), Payload { msg: plain, aad: label }))
+                .map_err(|_| Error::Internal("there is too much to seal"))?;
         Ok(Sealed([&nonce[..], &sealed].concat()))
     }
 
     pub fn unseal(&self, label: &[u8], sealed: &[u8]) -> Option<Zeroizing<Vec<u8>>> {
         let (nonce, msg) = sealed.split_first_chunk::<NONCE_BYTES>()?;
-        let cipher = XChaCha20Poly1305::new(self.bytes().into());
-        cipher.decrypt(nonce.into(), Payload { msg, aad: label }).ok().map(Zeroizing::new)
+        without_trace(|| self.cipher().decrypt(nonce.into(), Payload { msg, aad: label }))
+            .ok()
+            .map(Zeroizing::new)
     }
 
     pub fn wrap(&self, label: &str, key: &Key) -> Result<Sealed> {

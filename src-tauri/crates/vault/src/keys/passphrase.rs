@@ -61,11 +61,8 @@ impl PassphraseWrap {
         normal.extend(passphrase.nfc());
         Key::filled(|key| {
             let params = Params::new(self.memory_kib, self.passes, 1, None)?;
-            Argon2::new(Algorithm::Argon2id, Version::V0x13, params).hash_password_into(
-                normal.as_bytes(),
-                &self.salt,
-                key,
-            )
+            let argon2 = Argon2::new(Algorithm::Argon2id, Version::V0x13, params);
+            umc_record::without_trace(|| argon2.hash_password_into(normal.as_bytes(), &self.salt, key))
         })
         .map_err(|_| std::io::Error::from(std::io::ErrorKind::OutOfMemory).into())
     }

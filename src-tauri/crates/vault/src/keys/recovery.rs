@@ -3,6 +3,7 @@
 use age::pq::{Identity, Recipient};
 use age::secrecy::ExposeSecret;
 use serde::{Deserialize, Serialize};
+use umc_record::without_trace;
 use zeroize::Zeroizing;
 
 use super::{Key, Sealed};
@@ -17,7 +18,7 @@ pub struct RecoveryKey(Box<Identity>);
 impl RecoveryKey {
     /// A new random key.
     pub fn make() -> Self {
-        Self(Box::new(Identity::generate()))
+        without_trace(|| Self(Box::new(Identity::generate())))
     }
 
     /// Reads a key as people retype or save it: in any case, with any spaces, dashes and line breaks,
@@ -35,7 +36,7 @@ impl RecoveryKey {
         let read = |rest: &str| {
             let mut key = Zeroizing::new(String::with_capacity(PREFIX.len() + CHARS_AFTER_PREFIX));
             key.extend(PREFIX.chars().chain(rest.chars().take(CHARS_AFTER_PREFIX).map(mend)));
-            key.parse().ok().map(Box::new)
+            without_trace(|| key.parse().ok().map(Box::new))
         };
         let identity = typed.split(&PREFIX.replace('-', "")).find_map(read);
         identity.map(Self).ok_or(Error::MalformedRecoveryKey)
@@ -43,11 +44,11 @@ impl RecoveryKey {
 
     /// The text to print or write down.
     pub fn reveal(&self) -> Zeroizing<String> {
-        Zeroizing::new(self.0.to_string().expose_secret().to_owned())
+        without_trace(|| Zeroizing::new(self.0.to_string().expose_secret().to_owned()))
     }
 
     pub(crate) fn recipient(&self) -> String {
-        self.0.to_public().to_string()
+        without_trace(|| self.0.to_public().to_string())
     }
 }
 
@@ -61,12 +62,13 @@ pub(crate) struct RecoveryWrap {
 impl RecoveryWrap {
     pub fn make(recipient: &str, root: &Key) -> Result<Self> {
         let parsed: Recipient = recipient.parse().map_err(|_| Error::KeysDamaged)?;
-        let root = age::encrypt(&parsed, root.bytes()).map_err(|_| Error::KeysDamaged)?;
+        let root = without_trace(|| age::encrypt(&parsed, root.bytes())).map_err(|_| Error::KeysDamaged)?;
         Ok(Self { recipient: recipient.to_owned(), root: Sealed(root) })
     }
 
     pub fn open(&self, key: &RecoveryKey) -> Result<Key> {
-        let root = age::decrypt(&*key.0, &self.root.0).map_err(|_| Error::WrongRecoveryKey)?;
+        let root =
+            without_trace(|| age::decrypt(&*key.0, &self.root.0)).map_err(|_| Error::WrongRecoveryKey)?;
         Key::from_bytes(&Zeroizing::new(root)).ok_or(Error::KeysDamaged)
     }
 }

@@ -45,14 +45,18 @@ pub fn root_by_recovery_key(keys: &Value, recovery: &RecoveryKey) -> Vec<u8> {
     age::decrypt(&identity, &bytes(&keys["recovery"]["root"])).unwrap()
 }
 
-pub fn root_by_passphrase(keys: &Value, passphrase: &str) -> Vec<u8> {
+pub fn passphrase_key(keys: &Value, passphrase: &str) -> Vec<u8> {
     let (wrap, mut key) = (&keys["passphrase"], [0; 32]);
     let number = |name: &str| wrap[name].as_u64().unwrap() as u32;
     let params = argon2::Params::new(number("memory_kib"), number("passes"), 1, None).unwrap();
     argon2::Argon2::from(params)
         .hash_password_into(passphrase.as_bytes(), &bytes(&wrap["salt"]), &mut key)
         .unwrap();
-    unwrap(&key, "root", &wrap["root"])
+    key.into()
+}
+
+pub fn root_by_passphrase(keys: &Value, passphrase: &str) -> Vec<u8> {
+    unwrap(&passphrase_key(keys, passphrase), "root", &keys["passphrase"]["root"])
 }
 
 pub fn key(keys: &Value, recovery: &RecoveryKey, label: &str) -> Vec<u8> {
