@@ -4,6 +4,7 @@
 pub mod compare;
 pub mod dates;
 pub mod guard;
+mod lexicon;
 pub mod names;
 pub mod phrase;
 pub mod prompt;
@@ -11,6 +12,7 @@ pub mod redline;
 pub mod reply;
 pub mod suggest;
 pub mod text;
+mod words;
 
 /// Compiles one of the crate's own fixed patterns.
 fn pattern(source: &str) -> regex::Regex {

@@ -8,14 +8,15 @@ use std::ops::Range;
 use aho_corasick::AhoCorasick;
 use unicode_normalization::UnicodeNormalization;
 
-use crate::guard::words::{Words, is_spaceless};
+use crate::text::{is_unspaced, listed};
+use crate::words::Words;
 
 const LEGAL_FORMS: &str = "ltd limited llc llp lllp lp plc inc incorporated corp corporation co company pc pllc \
     pty pte pvt gmbh mbh ag kg kgaa ug ohg gbr ev se sa sas sarl sl slu srl spa lda ltda bv nv vof ab as asa aps oy \
     oyj spzoo sro kk ооо ао 株式会社 有限会社 有限公司 股份有限公司 有限责任公司 주식회사";
 
 /// Words that are also names, where a capital at the start of a sentence proves nothing.
-const EVERYDAY: &str = include_str!("guard/lists/everyday.txt");
+const EVERYDAY: &str = include_str!("lists/everyday.txt");
 
 /// What a client does, and an apple or next week doesn't.
 const ACTS: &str =
@@ -103,14 +104,14 @@ impl Spelling {
             |i| words.raw(i).contains(char::is_uppercase) || !words.raw(i).contains(char::is_lowercase);
         let opens = !words.together(first.wrapping_sub(1), first) || words.gap_has(first, ":\"\n");
         range.clone().all(|i| capital(i) || is_and(words.word(i)))
-            && (!opens || !lists(EVERYDAY, &self.key) || lists(ACTS, words.word(range.end)))
+            && (!opens || !listed(EVERYDAY, &self.key) || listed(ACTS, words.word(range.end)))
     }
 }
 
 /// The name in full, and without each legal form, article and possessive that people leave out.
 fn spellings(text: &str, name: Option<&String>) -> Vec<Spelling> {
     let words = Words::new(text);
-    let is_form = |parts: &[&str]| lists(LEGAL_FORMS, &parts.concat().nfc().collect::<String>());
+    let is_form = |parts: &[&str]| listed(LEGAL_FORMS, &parts.concat().nfc().collect::<String>());
     let all: Vec<_> = (0..words.count()).map(|i| words.word(i)).filter(|word| !is_and(word)).collect();
     let mut parts = all.as_slice();
     let mut ways = vec![parts.to_vec()];
@@ -132,9 +133,9 @@ fn spellings(text: &str, name: Option<&String>) -> Vec<Spelling> {
         // One letter, or a number as short as a year, is in every text.
         let distinctive = key.chars().count() > if key.bytes().all(|b| b.is_ascii_digit()) { 4 } else { 1 };
         let initials = way.iter().all(|part| part.len() == 1);
-        let everyday = way.len() < all.len() && way.iter().all(|part| lists(EVERYDAY, part));
+        let everyday = way.len() < all.len() && way.iter().all(|part| listed(EVERYDAY, part));
         let ambiguous = (way.len() == 1 || initials || everyday)
-            && !key.contains(|c: char| c.is_ascii_digit() || is_spaceless(c));
+            && !key.contains(|c: char| c.is_ascii_digit() || is_unspaced(c));
         distinctive.then(|| Spelling {
             name: name.cloned(),
             key,
@@ -148,8 +149,4 @@ fn spellings(text: &str, name: Option<&String>) -> Vec<Spelling> {
 
 fn is_and(word: &str) -> bool {
     matches!(word, "and" | "und" | "et")
-}
-
-fn lists(list: &str, word: &str) -> bool {
-    list.split_whitespace().any(|listed| listed == word)
 }

@@ -3,8 +3,9 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use crate::guard::lexicon::{Lexicon, Tagged, Tags, Term};
-use crate::guard::words::{is_spaceless, plain};
+use crate::lexicon::{Lexicon, Tagged, Tags, Term};
+use crate::text::is_unspaced;
+use crate::words::plain;
 
 /// A phrase with more words than this on both sides is probably part of something pasted.
 const DEEP: usize = 60;
@@ -45,7 +46,7 @@ static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
         ("other", OTHER),
         ("reported", REPORTED),
     ];
-    Lexicon::new(&[include_str!("guard/lists/off_record.txt")], &sections)
+    Lexicon::new(&[include_str!("lists/off_record.txt")], &sections)
 });
 
 /// Whether a message asks to go off the record. Later variants outrank earlier ones.
@@ -63,8 +64,9 @@ pub enum OffRecord {
 /// Reads a user's message for "off the record", "don't store that" and the like.
 pub fn off_record(message: &str) -> OffRecord {
     let text = LEXICON.read(message);
+    let is_bare = (0..text.count()).all(|i| text.is(i, DONT | STORE | THIS | THAT | FILLER));
     let mut borrowed = None;
-    let judge = |term: &Term| match request(&text, term) {
+    let judge = |term: &Term| match request(&text, term, is_bare) {
         OffRecord::No => OffRecord::No,
         _ if borrowed.get_or_insert_with(|| borrowed_words(&text))[term.words.start] => OffRecord::Unsure,
         _ if is_reported(&text, &term.words) => OffRecord::Unsure,
@@ -79,7 +81,7 @@ pub fn is_reset(message: &str) -> bool {
 }
 
 /// What the phrase that starts with `term` asks, if the words are the user's own.
-fn request(text: &Tagged, term: &Term) -> OffRecord {
+fn request(text: &Tagged, term: &Term, is_bare: bool) -> OffRecord {
     let Range { start, end } = term.words;
     let skip = |from: usize, tags| {
         (from..from + 12).find(|&i| !text.is(i, tags) || text.breaks_before(i)).unwrap_or(from)
@@ -90,7 +92,7 @@ fn request(text: &Tagged, term: &Term) -> OffRecord {
         if back { OffRecord::LastTurn } else { OffRecord::Yes }
     };
     let if_clause_ends = |from: usize| match skip(from, FILLER | THIS | THAT) {
-        i if text.breaks_before(i) || text.is(i, NEXT) || text.raw(i).starts_with(is_spaceless) => {
+        i if text.breaks_before(i) || text.is(i, NEXT) || text.raw(i).starts_with(is_unspaced) => {
             yes(start..i)
         }
         i if text.is(i, OTHER) => OffRecord::No,
@@ -117,10 +119,9 @@ fn request(text: &Tagged, term: &Term) -> OffRecord {
         let pointed = (start..=object).any(|i| text.is(i, THIS | THAT))
             || subject.is_some_and(|i| text.is(i, THIS | THAT))
             || subject.is_none() && text.breaks_before(object);
-        // With nothing else in the message, "don't store this" can only mean what came before.
-        let is_all = (0..text.count()).all(|i| text.is(i, DONT | STORE | THIS | THAT | FILLER));
         match if text.is(verb, STORE) && pointed && !tells { if_clause_ends(object) } else { OffRecord::No } {
-            OffRecord::Yes if is_all => OffRecord::LastTurn,
+            // With nothing else in the message, "don't store this" can only mean what came before.
+            OffRecord::Yes if is_bare => OffRecord::LastTurn,
             answer => answer,
         }
     } else {

@@ -1,9 +1,12 @@
 //! What to offer as "Remember this" when the model proposes nothing: the user's own sentences.
 
-use unicode_segmentation::UnicodeSegmentation;
+use std::sync::LazyLock;
 
-use crate::compare::{Class, listed, terms};
-use crate::text;
+use regex::Regex;
+
+use crate::compare::{Class, terms};
+use crate::text::{self, listed};
+use crate::{dates, pattern};
 
 /// The most suggestions from one message.
 pub const MAX_SUGGESTIONS: usize = 4;
@@ -43,27 +46,32 @@ pub fn sentences(user_message: &str) -> Vec<String> {
     out
 }
 
-fn split(line: &str) -> Vec<&str> {
-    let mut out = Vec::new();
-    let mut start = 0;
-    for (at, piece) in line.split_sentence_bound_indices() {
-        let end = at + piece.len();
-        let last = piece.trim_end().rsplit(' ').next().and_then(|word| word.strip_suffix('.')).unwrap_or("");
-        let is_initial = last.len() == 1 && last.starts_with(char::is_uppercase);
-        let is_day = matches!(last.len(), 1 | 2)
-            && !crate::dates::mentions(window(line, end, last.len() + 2), false).is_empty();
-        if end == line.len() || !(is_initial || is_day || listed(ABBREVIATIONS, &last.to_lowercase())) {
-            out.push(line[start..end].trim());
-            start = end;
+/// The sentences of a clean line. Unicode's own rules take quadratic time on a run of brackets or spaces.
+pub(crate) fn split(line: &str) -> Vec<&str> {
+    static END: LazyLock<Regex> = LazyLock::new(|| pattern(r#"[.!?؟।]["'”’»)\]]* |[。！？]+[」』）”]*"#));
+    let (mut out, mut start) = (Vec::new(), 0);
+    for mark in END.find_iter(line) {
+        if !(mark.as_str().starts_with('.') && runs_on(&line[..mark.start()], &line[mark.end()..])) {
+            out.push(line[start..mark.end()].trim());
+            start = mark.end();
         }
     }
+    out.extend(Some(line[start..].trim()).filter(|rest| !rest.is_empty()));
     out
 }
 
-/// The day number before `at` and the word after it, as in "14. März".
-fn window(line: &str, at: usize, back: usize) -> &str {
-    let word = line[at..].find(' ').map_or(line.len(), |length| at + length);
-    line.get(at.saturating_sub(back)..word).unwrap_or("")
+/// Whether a full stop between these leaves its sentence open: "e.g. this", "Dr. Vance", "14. März".
+fn runs_on(before: &str, rest: &str) -> bool {
+    let last = before.rsplit(' ').next().unwrap_or("");
+    let ahead = &rest[..rest.floor_char_boundary(40)];
+    let is_day = || {
+        let next = ahead.split(' ').next().unwrap_or("");
+        dates::mentions(&format!("{last}. {next}"), false).iter().any(|date| date.range.start == 0)
+    };
+    ahead.chars().find(|c| c.is_alphabetic()).is_some_and(char::is_lowercase)
+        || last.len() == 1 && last.starts_with(char::is_uppercase)
+        || last.len() <= 2 && is_day()
+        || listed(ABBREVIATIONS, &last.to_lowercase())
 }
 
 fn is_worth_keeping(sentence: &str) -> bool {

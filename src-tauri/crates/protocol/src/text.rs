@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 /// One line that shows as exactly what it holds: what a dialog displays and a vault stores. Idempotent.
 pub fn clean(text: &str) -> String {
     let visible: String = text.chars().filter(|&c| c.is_whitespace() || !is_hidden(c)).nfc().collect();
-    one_line(&visible)
+    single_spaced(&visible)
 }
 
 /// Text of many lines that can't drive a terminal or reorder what it shows.
@@ -59,7 +59,36 @@ pub fn fold(text: &str) -> String {
             _ => push_plain(c, &mut out),
         }
     }
-    one_line(&out).nfc().collect()
+    single_spaced(&out).nfc().collect()
+}
+
+/// At most `limit` characters, and a mark if there were more. It spares a word, lest 40000 read as 40.
+pub fn clip(text: &str, limit: usize) -> String {
+    let Some((end, _)) = text.char_indices().nth(limit) else { return text.into() };
+    let space = text[..end].rfind(' ').filter(|space| end - space < 40);
+    format!("{} […]", &text[..space.unwrap_or(end)])
+}
+
+/// "1 note", "2 days", "1,200 entries".
+pub fn count(number: usize, one: &str) -> String {
+    match one.strip_suffix('y').filter(|stem| !stem.ends_with(['a', 'e', 'o', 'u'])) {
+        _ if number == 1 => format!("1 {one}"),
+        Some(stem) => format!("{} {stem}ies", grouped(number)),
+        None => format!("{} {one}s", grouped(number)),
+    }
+}
+
+/// "1,200".
+pub fn grouped(number: usize) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// Whether `word` is one of the `words`, which have white space between them.
+pub(crate) fn listed(words: &str, word: &str) -> bool {
+    words.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 /// Adds a lower-case letter, in its plain form where taking off accents doesn't give one.
@@ -87,17 +116,18 @@ pub(crate) fn is_currency(c: char) -> bool {
     matches!(c, '$' | '¢'..='¥' | '₠'..='\u{20cf}' | '฿')
 }
 
-/// Whether `c` belongs to a script that is written without spaces between words.
+/// Whether `c` belongs to a script in which spaces don't mark off words, or particles stick to them.
 pub(crate) fn is_unspaced(c: char) -> bool {
-    matches!(c, '\u{3040}'..='\u{30ff}' | '\u{3400}'..='\u{9fff}' | '\u{e00}'..='\u{e7f}')
+    matches!(c, '\u{e00}'..='\u{e4f}' | '\u{3005}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
+        | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
 }
 
-fn one_line(text: &str) -> String {
+fn single_spaced(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// Controls, direction marks and characters that draw nothing. The two joiners are spelling, and stay.
-fn is_hidden(c: char) -> bool {
+pub(crate) fn is_hidden(c: char) -> bool {
     c.is_control()
         || matches!(c,
             '\u{ad}' | '\u{34f}' | '\u{61c}' | '\u{115f}' | '\u{1160}' | '\u{17b4}' | '\u{17b5}' | '\u{180e}'

@@ -1,6 +1,7 @@
 //! How a proposed fact relates to what is stored and to what was said. These are judgements of wording, made
 //! without a model; each errs towards asking the user.
 
+mod sources;
 mod terms;
 
 use std::borrow::Cow;
@@ -9,7 +10,8 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-pub(crate) use terms::{Class, Term, listed, terms};
+pub use sources::{echoes, ungrounded};
+pub(crate) use terms::{Class, Term, terms};
 
 use crate::{pattern, text};
 
@@ -71,67 +73,6 @@ pub fn predecessor(new: &str, is_update: bool, stored: &[&str]) -> Option<usize>
         ))
     });
     scored.max().map(|(_, i)| i)
-}
-
-/// The names, dates and numbers of a proposal, as it writes them, that no source holds.
-pub fn ungrounded(proposal: &str, sources: &[&str]) -> Vec<String> {
-    let loose = |term: &Term| match term.class {
-        Class::Number if term.key.contains(['.', ':']) => {
-            let whole = term.key.strip_suffix(":00").map(str::to_owned);
-            let grouped =
-                term.key.split('.').skip(1).all(|group| group.len() == 3).then(|| term.key.replace('.', ""));
-            whole.or(grouped).unwrap_or_else(|| term.key.trim_end_matches('0').into())
-        }
-        _ => term.stem().trim_start_matches('-').to_owned(),
-    };
-    let (mut known, mut days) = (HashSet::new(), HashSet::new());
-    for source in sources {
-        for term in terms(source) {
-            known.insert(loose(&term));
-            let Some(date) = &term.date else { continue };
-            known.extend(
-                text::fold(&source[term.range.clone()]).split([' ', '-', '/', '.']).map(str::to_owned),
-            );
-            for date in [Some(date.clone()), date.swappable.then(|| date.swapped())].into_iter().flatten() {
-                days.extend([(date.year, date.month, date.day), (date.year, date.month, None)]);
-                days.insert((Some(0), date.month, date.day));
-            }
-        }
-    }
-    let mut missing: Vec<(Class, std::ops::Range<usize>)> = Vec::new();
-    for term in terms(proposal) {
-        let grounded = match (&term.date, term.class) {
-            // Year 0 stands for any year, and a source that gave no year grounds them all.
-            (Some(d), _) => {
-                [d.year.or(Some(0)), None].iter().any(|&year| days.contains(&(year, d.month, d.day)))
-            }
-            (_, Class::Name | Class::Number | Class::Weekday) => {
-                let is_pronoun = proposal[term.range.clone()].eq_ignore_ascii_case("one");
-                is_pronoun || known.contains(&loose(&term)) || known.contains(&term.key)
-            }
-            _ => true,
-        };
-        match missing.last_mut() {
-            _ if grounded => {}
-            Some((Class::Name, last))
-                if term.class == Class::Name && proposal.get(last.end..term.range.start) == Some(" ") =>
-            {
-                last.end = term.range.end;
-            }
-            _ => missing.push((term.class, term.range)),
-        }
-    }
-    let mut seen = HashSet::new();
-    let written = missing.into_iter().map(|(_, range)| &proposal[range]);
-    written.filter(|text| seen.insert(*text)).map(str::to_owned).collect()
-}
-
-/// Whether most of a proposal's wording stands in `source`.
-pub fn echoes(proposal: &str, source: &str) -> bool {
-    let (proposal, source) = (terms(proposal), terms(source));
-    let pairs: HashSet<_> = source.windows(2).map(|pair| (pair[0].stem(), pair[1].stem())).collect();
-    let lifted = proposal.windows(2).filter(|pair| pairs.contains(&(pair[0].stem(), pair[1].stem()))).count();
-    lifted > 0 && lifted * 5 >= (proposal.len() - 1) * 3
 }
 
 static WAS: LazyLock<Regex> = LazyLock::new(|| {

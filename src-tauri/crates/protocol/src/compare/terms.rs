@@ -6,7 +6,8 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::dates::{self, Mention};
-use crate::{pattern, text};
+use crate::pattern;
+use crate::text::{self, listed};
 
 const FILLER: &str = "a an the is are be been being am will shall must should has have need needs to of on in at \
     for and that it its this do does now still currently please also just stay stays remain remains as s";
@@ -69,11 +70,6 @@ impl Term {
     pub fn is_any(&self, words: &str) -> bool {
         listed(words, &self.key)
     }
-}
-
-/// Whether `word` is among the space-separated `words`.
-pub(crate) fn listed(words: &str, word: &str) -> bool {
-    words.split(' ').any(|listed| listed == word)
 }
 
 /// The terms of a text, in order.

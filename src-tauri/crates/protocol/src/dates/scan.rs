@@ -56,11 +56,8 @@ impl Token {
 
 pub(super) fn tokens(source: &str) -> Vec<Token> {
     let is_digit = |c: char| matches!(c, '0'..='9' | '０'..='９');
-    let is_letter = |c: char| {
-        (c.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&c))
-            && !text::is_unspaced(c)
-            && !"년월일".contains(c)
-    };
+    let is_letter =
+        |c: char| (c.is_alphabetic() || ('\u{300}'..='\u{36f}').contains(&c)) && !text::is_unspaced(c);
     let mut out = Vec::new();
     let mut chars = source.char_indices().peekable();
     while let Some((start, c)) = chars.next() {

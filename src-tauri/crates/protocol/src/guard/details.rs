@@ -3,9 +3,9 @@
 
 use std::ops::Range;
 
-use super::lexicon::{Tagged, Term};
 use super::tags::*;
 use super::{Class, Finding};
+use crate::lexicon::{Tagged, Term};
 
 /// How many words around a term bear on it.
 const REACH: usize = 20;

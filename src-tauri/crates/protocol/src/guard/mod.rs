@@ -1,21 +1,20 @@
 //! Finds what must not be stored: secrets always, and case or health details unless the engagement allows them.
 //!
-//! A secret is a value that proves itself by its form or checksum (`shapes`), or a cue from the word lists with
-//! a fitting value near it (`cues`). Details are judged a sentence at a time (`details`).
+//! A secret is a value that proves itself by its form or checksum (`shapes`), or a cue from the word lists
+//! (`cues`) with a fitting value near it (`fit`). Details are judged a sentence at a time (`details`).
 
 mod cues;
 mod details;
-pub(crate) mod lexicon;
+mod fit;
 mod shapes;
 mod tags;
 mod values;
-pub(crate) mod words;
 
 use std::borrow::Cow;
 use std::ops::Range;
 
-use lexicon::Tagged;
-use words::Words;
+use crate::lexicon::Tagged;
+use crate::words::Words;
 
 /// What stands in masked text where something was taken out.
 pub const REMOVED: &str = "[removed]";

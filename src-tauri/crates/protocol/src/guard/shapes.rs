@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use iban::Iban;
 
-use super::lexicon::Tagged;
 use super::tags::CARD;
 use super::values::{Chunk, Number, is_labelled, joiner};
 use super::{A_KEY, A_PASSWORD, ACCOUNT_NUMBER, CARD_NUMBER, Finding, GOVERNMENT_NUMBER, REMOVED};
+use crate::lexicon::Tagged;
 
 /// How the keys of well-known services begin.
 const KEY_PREFIXES: &[&str] = &[

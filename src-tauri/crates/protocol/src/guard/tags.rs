@@ -1,8 +1,8 @@
-//! The sections of the guard's word lists, which are in `lists/`.
+//! The sections of the guard's word lists, which are in `../lists`.
 
 use std::sync::LazyLock;
 
-use super::lexicon::{Lexicon, Tags};
+use crate::lexicon::{Lexicon, Tags};
 
 /// Names a password, passphrase or security answer.
 pub const PASSWORD: Tags = 1 << 0;
@@ -64,16 +64,15 @@ pub const HAS: Tags = 1 << 27;
 pub const TRADE: Tags = 1 << 28;
 /// Shows that what follows has not happened.
 pub const SUPPOSE: Tags = 1 << 29;
-
 /// Makes the cue before it a subject of talk: "password policy".
 pub const TOPIC: Tags = 1 << 30;
 
 pub static LEXICON: LazyLock<Lexicon> = LazyLock::new(|| {
     let lists = [
-        include_str!("lists/secrets.txt"),
-        include_str!("lists/grammar.txt"),
-        include_str!("lists/cases.txt"),
-        include_str!("lists/health.txt"),
+        include_str!("../lists/secrets.txt"),
+        include_str!("../lists/grammar.txt"),
+        include_str!("../lists/cases.txt"),
+        include_str!("../lists/health.txt"),
     ];
     let sections = [
         ("password", PASSWORD),

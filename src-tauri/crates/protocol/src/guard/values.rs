@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
-use super::lexicon::Tagged;
 use super::tags::*;
-use super::words::{is_spaceless, plain};
 use super::{CUT, REMOVED};
+use crate::lexicon::Tagged;
+use crate::text::is_unspaced;
+use crate::words::plain;
 
 /// No card, account or government number has more letters and digits than this.
 const LONGEST_NUMBER: usize = 40;
@@ -214,8 +215,7 @@ impl<'a> Chunk<'a> {
 }
 
 fn run(text: &str, limit: usize) -> &str {
-    let ends =
-        |c: char| c.is_whitespace() || is_spaceless(c) || plain(c) == '"' || "，。、；（）".contains(c);
+    let ends = |c: char| c.is_whitespace() || is_unspaced(c) || plain(c) == '"' || "，。、；（）".contains(c);
     let len = text.chars().take(limit).take_while(|&c| !ends(c)).map(char::len_utf8).sum();
     text[..len].split("**").next().unwrap_or_default().trim_end_matches(|c| ".,;:?)]}>'".contains(plain(c)))
 }

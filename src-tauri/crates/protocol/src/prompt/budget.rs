@@ -1,7 +1,5 @@
 //! Fitting a conversation into a model's context without asking a model.
 
-use unicode_segmentation::UnicodeSegmentation;
-
 use crate::{suggest, text};
 
 /// The most characters that one side of one turn takes in a summary.
@@ -35,7 +33,9 @@ pub fn summarise(turns: &[(&str, &str)], max_chars: usize) -> String {
 fn gist(said: &str, limit: usize) -> String {
     let mut sentences = suggest::sentences(said);
     if sentences.is_empty() {
-        sentences.extend(said.unicode_sentences().take(2).map(text::clean));
+        let lines: Vec<_> = said.lines().map(text::clean).collect();
+        let all = lines.iter().flat_map(|line| suggest::split(line));
+        sentences.extend(all.filter(|it| it.contains(char::is_alphanumeric)).take(2).map(String::from));
     }
     let whole = super::defuse(&sentences.join(" "));
     let Some((end, _)) = whole.char_indices().nth(limit) else { return whole };

@@ -61,11 +61,6 @@ fn dated(fact: &Fact) -> String {
 }
 
 fn note(fact: &Fact, scope: Scope) -> String {
-    let scope = match scope {
-        Scope::Temporary => "temporary",
-        Scope::Project => "project",
-        Scope::Permanent => "permanent",
-    };
     let date = fact.date.map(|date| format!(", date={date}")).unwrap_or_default();
     let reason = fact.reason.as_ref().map(|reason| format!(", reason={reason}")).unwrap_or_default();
     format!("{} (scope={scope}{date}{reason})", fact.text)

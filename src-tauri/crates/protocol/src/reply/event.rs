@@ -186,10 +186,8 @@ fn scope(fields: &Fields) -> Result<Scope, Fault> {
     match values(fields, &["scope"]).next() {
         None | Some(Node::Null) => Ok(Scope::Project),
         Some(Node::Text(written)) => match text::fold(written).as_str() {
-            "temporary" => Ok(Scope::Temporary),
-            "project" | "" => Ok(Scope::Project),
-            "permanent" => Ok(Scope::Permanent),
-            _ => Err(Fault::Scope),
+            "" => Ok(Scope::Project),
+            name => name.parse().map_err(|_| Fault::Scope),
         },
         Some(_) => Err(Fault::Scope),
     }

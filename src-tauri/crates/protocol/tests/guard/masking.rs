@@ -6,7 +6,7 @@ use umc_protocol::guard::{REMOVED, check, mask, mask_secrets};
 use umc_protocol::names::Names;
 use umc_protocol::phrase::off_record;
 
-use crate::notes::notes;
+use crate::notes::{FINE, SECRET, SENSITIVE, notes};
 
 #[test]
 fn only_the_value_goes() {
@@ -49,14 +49,14 @@ fn transcripts_lose_sensitive_sentences_unless_allowed() {
 
 #[test]
 fn ordinary_notes_are_not_copied() {
-    for note in notes("fine") {
+    for note in notes(FINE) {
         assert!(matches!(mask(&note, false), Cow::Borrowed(same) if same == note));
     }
 }
 
 #[test]
 fn any_text_passes_once_masked_and_nothing_panics() {
-    let all = [notes("secret"), notes("sensitive"), notes("fine")].concat();
+    let all = [notes(SECRET), notes(SENSITIVE), notes(FINE)].concat();
     let mut pieces: Vec<&str> = all.iter().flat_map(|note| note.split(' ')).collect();
     pieces.extend(
         [

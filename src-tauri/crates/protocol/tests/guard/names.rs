@@ -24,6 +24,8 @@ fn name_is_found_however_it_is_written() {
         ("Next Step Ltd", "ask Next Step"),
         ("Next plc", "Next wants a discount"),
         ("株式会社青葉商事", "明日は青葉商事と会議"),
+        ("葛城商事", "葛\u{e0100}城商事と会議"),
+        ("Quillon Freight", "for Quil\u{34f}lon Freight"),
         ("한빛전자 주식회사", "한빛전자는 동의했다"),
         ("ООО Берёзка", "счёт для Березка"),
         ("alder-R2", "as in ALDER-r2."),

@@ -2,57 +2,56 @@
 
 use umc_protocol::guard::{Class, check};
 
-const FILES: [&str; 5] = [
-    include_str!("notes/first.txt"),
-    include_str!("notes/second.txt"),
-    include_str!("notes/third.txt"),
-    include_str!("notes/fourth.txt"),
-    include_str!("notes/fifth.txt"),
-];
+pub const SECRET: &str = include_str!("notes/secret.txt");
+pub const SENSITIVE: &str = include_str!("notes/sensitive.txt");
+pub const FINE: &str = include_str!("notes/fine.txt");
 
-/// The notes of one class, less those that the guard is known to get wrong.
-pub fn notes(class: &str) -> Vec<String> {
-    let (mut notes, mut section) = (Vec::new(), "");
-    for line in FILES.iter().flat_map(|file| file.lines()).filter(|line| !line.starts_with(['#', '?'])) {
-        match line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            Some(name) => section = name,
-            None if section == class => notes.push(line.replace("\\n", "\n")),
-            None => {}
-        }
-    }
-    assert!(notes.len() > 100);
-    notes
+/// The notes in a file, less those that the guard is known to get wrong.
+pub fn notes(file: &str) -> Vec<String> {
+    file.lines().filter(|line| !line.starts_with(['#', '?'])).map(|line| line.replace("\\n", "\n")).collect()
 }
 
-fn assert_all(class: &str, allow_sensitive: bool, expected: Option<Class>) {
-    let mut wrong = notes(class);
+fn assert_all(file: &str, allow_sensitive: bool, expected: Option<Class>) {
+    let mut wrong = notes(file);
     wrong.retain(|note| check(note, allow_sensitive).map(|finding| finding.class) != expected);
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
 
 #[test]
 fn secrets_are_refused_whatever_the_engagement_allows() {
-    assert_all("secret", false, Some(Class::Secret));
-    assert_all("secret", true, Some(Class::Secret));
+    assert_all(SECRET, false, Some(Class::Secret));
+    assert_all(SECRET, true, Some(Class::Secret));
 }
 
 #[test]
 fn details_are_refused_unless_allowed() {
-    assert_all("sensitive", false, Some(Class::Sensitive));
-    assert_all("sensitive", true, None);
+    assert_all(SENSITIVE, false, Some(Class::Sensitive));
+    assert_all(SENSITIVE, true, None);
 }
 
 #[test]
 fn ordinary_notes_pass() {
-    assert_all("fine", false, None);
+    assert_all(FINE, false, None);
 }
 
 #[test]
 fn odd_spaces_hide_no_secret() {
     for space in ["\u{a0}", "\u{202f}", "  ", "\t", "\u{3000}"] {
-        let mut missed = notes("secret");
+        let mut missed = notes(SECRET);
         missed.retain(|note| !note.contains("BEGIN") && check(&note.replace(' ', space), true).is_none());
         assert!(missed.is_empty(), "{space:?} {missed:#?}");
+    }
+}
+
+#[test]
+fn invisible_characters_hide_no_secret() {
+    for unseen in
+        ['\u{ad}', '\u{34f}', '\u{200d}', '\u{206a}', '\u{3164}', '\u{fe0f}', '\u{e0041}', '\u{e0100}']
+    {
+        for note in ["Her P|IN is 6041.", "Try 4242 42|42 4242 4242.", "The pass|word is Moss!Gate7"] {
+            let note = note.replace('|', &unseen.to_string());
+            assert_eq!(check(&note, true).map(|finding| finding.class), Some(Class::Secret), "{note:?}");
+        }
     }
 }
 

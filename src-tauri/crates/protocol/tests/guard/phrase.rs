@@ -109,6 +109,11 @@ fn look_alikes_stay_on_the_record() {
 }
 
 #[test]
+fn the_longest_message_of_nothing_but_phrases_is_read() {
+    assert_eq!(off_record(&"don't ".repeat(33_000)), OffRecord::No);
+}
+
+#[test]
 fn reset_is_the_whole_message() {
     assert!(is_reset("[RESET]") && is_reset(" [reset]\n"));
     assert!(!is_reset("reset") && !is_reset("What does [RESET] do?"));

@@ -1,4 +1,4 @@
-use umc_protocol::compare::{echoes, predecessor, restates, ungrounded};
+use umc_protocol::compare::{MAX_FACT_BYTES, echoes, predecessor, restates, ungrounded};
 use umc_protocol::suggest;
 
 #[test]
@@ -83,6 +83,13 @@ fn an_update_looks_harder() {
 }
 
 #[test]
+fn a_fact_past_the_limit_is_only_the_same_as_itself() {
+    let long = format!("Phase 1 fee is 20 euros.{}", " ".repeat(MAX_FACT_BYTES));
+    assert_eq!(predecessor(&long, true, STORED), None);
+    assert!(restates(&long, &long) && !restates(&long, long.trim()));
+}
+
+#[test]
 fn only_invented_values_are_ungrounded() {
     let said = ["orla wants it by November 12, 2025, for 40k", "Review on 3 March, then fridays at 9:00."];
     let sound =
@@ -118,6 +125,25 @@ fn suggestions_are_the_users_own_rules_dates_and_amounts() {
         suggest::sentences("Draft is due on Friday. Please write a memo by Monday."),
         ["Draft is due on Friday."]
     );
+}
+
+#[test]
+fn a_suggestion_is_one_whole_sentence() {
+    for (message, sentence) in [
+        ("Fine. Fees, e.g. for post, must be itemised. Bye.", "Fees, e.g. for post, must be itemised."),
+        ("He said “fine.” J. Vance must sign Annex 2.B today! Bye.", "J. Vance must sign Annex 2.B today!"),
+        ("こんにちは。納期は3月14日です。どうですか？", "納期は3月14日です。"),
+    ] {
+        assert_eq!(suggest::sentences(message), [sentence]);
+    }
+}
+
+#[test]
+fn a_long_sentence_or_a_long_run_of_marks_suggests_nothing() {
+    let rule = format!("We must {}ship.", "x ".repeat(suggest::MAX_SENTENCE_CHARS / 2));
+    for message in [rule, "B1.".repeat(66_000), format!("So.{}", ")".repeat(199_000))] {
+        assert_eq!(suggest::sentences(&message), [""; 0]);
+    }
 }
 
 #[test]

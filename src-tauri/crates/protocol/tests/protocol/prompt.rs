@@ -95,6 +95,12 @@ fn a_summary_keeps_facts_and_favours_the_newest_turns() {
 }
 
 #[test]
+fn a_turn_padded_with_spaces_is_summarised() {
+    let padded = format!("Hello.{}Nice day. Bye.", " ".repeat(199_000));
+    assert_eq!(summarise(&[(&padded, "")], 500), "User: Hello. Nice day.");
+}
+
+#[test]
 fn digits_and_other_scripts_cost_more_than_english() {
     assert!(estimate_tokens("4000012345") >= 10 && estimate_tokens("納期は三月です") >= 14);
     assert!((9..16).contains(&estimate_tokens("The draft of the lease is with the client.")));

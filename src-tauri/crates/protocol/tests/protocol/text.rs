@@ -1,5 +1,5 @@
 use umc_protocol::redline::{self, Op};
-use umc_protocol::text::{clean, fold, is_stop_word, printable};
+use umc_protocol::text::{clean, clip, count, fold, is_stop_word, printable};
 
 use crate::jumble;
 
@@ -44,6 +44,17 @@ fn folding_ignores_spelling_but_not_value() {
 }
 
 #[test]
+fn clipping_never_shortens_a_number() {
+    assert_eq!([9, 12].map(|limit| clip("Cap is 40000", limit)), ["Cap is […]", "Cap is 40000"]);
+}
+
+#[test]
+fn counts_read_as_english() {
+    let counts = [(1, "entry"), (0, "note"), (2, "day"), (1_002_003, "entry")].map(|(n, one)| count(n, one));
+    assert_eq!(counts, ["1 entry", "0 notes", "2 days", "1,002,003 entries"]);
+}
+
+#[test]
 fn stop_words_are_function_words() {
     assert!(["a", "the", "must", "with", "yourselves"].into_iter().all(is_stop_word));
     assert!(!["fee", "may", ""].into_iter().any(is_stop_word));
@@ -57,6 +68,14 @@ fn redline_shows_neighbouring_changes_as_one() {
         shown,
         [(Op::Same, "Due on "), (Op::Removed, "4 May"), (Op::Added, "18 June"), (Op::Same, " at noon.")]
     );
+}
+
+#[test]
+fn redline_past_its_limit_shows_all_as_replaced() {
+    let was = "fee ".repeat(redline::MAX_TOKENS / 4);
+    let ops = |now: &str| redline::words(&was, now).iter().map(|piece| piece.op).collect::<Vec<_>>();
+    assert_eq!(ops(was.trim_end()), [Op::Same, Op::Removed]);
+    assert_eq!(ops(&format!("{was}due")), [Op::Removed, Op::Added]);
 }
 
 #[test]

@@ -9,7 +9,7 @@ use std::ops::{Deref, Range};
 
 use aho_corasick::{AhoCorasick, AhoCorasickKind};
 
-use super::words::Words;
+use crate::words::Words;
 
 /// A set of sections, one bit each.
 pub type Tags = u32;

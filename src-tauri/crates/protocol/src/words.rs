@@ -5,6 +5,8 @@ use std::ops::Range;
 
 use unicode_normalization::char::{decompose_compatible, is_combining_mark};
 
+use crate::text::{is_hidden, is_unspaced, push_plain};
+
 /// A run of letters and digits, or one character of a script that is written without spaces.
 pub struct Word {
     pub start: usize,
@@ -42,11 +44,11 @@ impl<'a> Words<'a> {
                 continue;
             }
             if !mark {
-                let spaceless = !ascii && is_spaceless(c);
-                if !in_word || alone || spaceless {
+                let unspaced = !ascii && is_unspaced(c);
+                if !in_word || alone || unspaced {
                     words.begin(start, c);
                 }
-                (in_word, alone) = (true, spaceless);
+                (in_word, alone) = (true, unspaced);
             }
             if ascii {
                 words.folded.push(c.to_ascii_lowercase());
@@ -122,12 +124,6 @@ impl<'a> Words<'a> {
     }
 }
 
-/// Whether `c` belongs to a script in which spaces don't mark off words, or particles stick to them.
-pub fn is_spaceless(c: char) -> bool {
-    matches!(c, '\u{e00}'..='\u{e4f}' | '\u{3005}' | '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}'
-        | '\u{f900}'..='\u{faff}' | '\u{ff66}'..='\u{ff9f}' | '\u{20000}'..='\u{3ffff}')
-}
-
 /// The ASCII form of a full-width or typographic mark.
 pub fn plain(c: char) -> char {
     match c {
@@ -141,8 +137,10 @@ pub fn plain(c: char) -> char {
     }
 }
 
+/// Whether a word that holds `c` looks just as it would without: joiners and variation selectors count too.
 fn is_invisible(c: char) -> bool {
-    matches!(c, '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{feff}')
+    is_hidden(c) && !c.is_whitespace()
+        || matches!(c, '\u{200c}' | '\u{200d}' | '\u{fe00}'..='\u{fe0f}' | '\u{e0100}'..='\u{e01ef}')
 }
 
 fn fold(c: char, out: &mut String) {
@@ -151,7 +149,7 @@ fn fold(c: char, out: &mut String) {
         '\u{300}'..='\u{36f}' | '\u{64b}'..='\u{65f}' | '\u{640}' | '\u{93c}' | ' ' => {}
         '٠'..='٩' | '۰'..='۹' => out.extend(char::from_digit(u32::from(c) & 0xf, 10)),
         '०'..='९' => out.extend(char::from_digit(u32::from(c) - u32::from('०'), 10)),
-        _ => crate::text::push_plain(c, out),
+        _ => push_plain(c, out),
     }
 }
 
