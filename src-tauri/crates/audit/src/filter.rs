@@ -54,7 +54,7 @@ impl Filter {
         };
         let withheld = match self.withheld.len() {
             0 => String::new(),
-            some => format!(", withholding {}", count(some as u32, "entry", "entries")),
+            some => format!(", withholding {}", count(some as u32, "entry")),
         };
         format!("the record{}{}, {extras}{withheld}", period.unwrap_or_default(), kinds.unwrap_or_default())
     }

@@ -65,7 +65,9 @@ impl Fonts {
             for (index, part) in stretch.split('\n').enumerate() {
                 paragraphs.extend((index > 0).then(Text::new));
                 let part = (*style, self.spell_out_unprintable(&one_line(part)));
-                paragraphs.last_mut().into_iter().for_each(|last| last.push(part.clone()));
+                if let Some(last) = paragraphs.last_mut() {
+                    last.push(part);
+                }
             }
         }
         paragraphs.retain(|paragraph| paragraph.iter().any(|(_, part)| !part.trim().is_empty()));

@@ -39,7 +39,7 @@ pub fn typeset(export: &Export, filter: &Filter, findings: &Findings, job: &Job)
             [&export.profile.client, &export.profile.title].map(|name| one_line(&clip(name, 50)));
         let footer = format!("Confidential  ·  Engagement record prepared on {}", long_date(day(export.now)));
         flow::add_margins(&mut pages, &mut fonts, [&client, &title], &footer);
-        pdf::draw(&pages, &bookmarks, &mut fonts, "Engagement record".into(), export.now)
+        pdf::draw(&pages, &bookmarks, &mut fonts, export.now)
     };
     // A damaged font on this computer must not stop an export.
     match attempt(Fonts::new(true)) {

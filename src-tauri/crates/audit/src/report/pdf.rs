@@ -22,7 +22,6 @@ pub fn draw(
     pages: &[Vec<Item>],
     bookmarks: &[Bookmark],
     fonts: &mut Fonts,
-    title: String,
     now: Timestamp,
 ) -> Result<Vec<u8>, Error> {
     let configuration = ConfigurationBuilder::new().with_archival_validator(Archival::A2_B).finish();
@@ -32,7 +31,8 @@ pub fn draw(
     let now = TimeZone::UTC.to_datetime(now);
     let date = DateTime::new(now.year() as u16).month(now.month() as u8).day(now.day() as u8);
     let date = date.hour(now.hour() as u8).minute(now.minute() as u8).utc_offset_hour(0);
-    let metadata = Metadata::new().title(title).language("en".into()).creator("UMC Vault".into());
+    let metadata =
+        Metadata::new().title("Engagement record".into()).language("en".into()).creator("UMC Vault".into());
     document.set_metadata(metadata.creation_date(date));
     let mut outline = Outline::new();
     for Bookmark { title, page, y } in bookmarks {

@@ -79,7 +79,7 @@ fn anchor_history(flow: &mut Flow, findings: &Findings) {
             Some(end) => format!("ended by entry {end}"),
             None => "in force at the end of the period".into(),
         };
-        let fate = format!("    {}, {fate}", count(chain.len() as u32, "version", "versions"));
+        let fate = format!("    {}, {fate}", count(chain.len() as u32, "version"));
         flow.subheading([SUBHEADING.of(format!("Anchor {}", first.entry)), SMALL.of(fate)].concat());
         flow.rule(0.4, HAIRLINE);
         flow.table(&[("", 104.0), ("", 0.0)]);
@@ -190,7 +190,7 @@ fn models(flow: &mut Flow, findings: &Findings) {
     match findings.in_period(Kind::ModelCall) + findings.in_period(Kind::OffRecord) - findings.calls_shown {
         0 if findings.models.is_empty() => note(flow, "None.".into()),
         0 => {}
-        rest => note(flow, format!("Not shown: {} in the period.", count(rest, "call", "calls"))),
+        rest => note(flow, format!("Not shown: {} in the period.", count(rest, "call"))),
     }
 }
 
@@ -263,7 +263,7 @@ fn list(flow: &mut Flow, table: &Table, columns: &[Column], cells: impl Fn(&Row)
 }
 
 fn remainder(flow: &mut Flow, table: &Table) {
-    let entries = |number| count(number, "entry", "entries");
+    let entries = |number| count(number, "entry");
     if table.total() == 0 {
         note(flow, "None.".into());
     }

@@ -92,7 +92,7 @@ fn status(Export { profile, .. }: &Export) -> String {
 fn conversations(export: &Export, findings: &Findings) -> String {
     let setting =
         if export.profile.keep_transcripts { "Kept in the record" } else { "Not kept in the record" };
-    let turns = count(findings.in_period(Kind::Transcript), "turn", "turns");
+    let turns = count(findings.in_period(Kind::Transcript), "turn");
     match (findings.in_period(Kind::Transcript), export.filter.transcripts) {
         (0, _) => format!("{setting} at present. None were kept in the period."),
         (_, true) => format!("{setting} at present. {turns} kept in the period, included in this bundle."),
@@ -112,9 +112,5 @@ fn models(findings: &Findings) -> String {
         0 => "All ran on the preparer's computer.".into(),
         away => format!("{} of these sent text off the preparer's computer.", grouped(away)),
     };
-    format!(
-        "{} and {} off the record. {place}",
-        count(calls, "call", "calls"),
-        count(off_record, "turn", "turns")
-    )
+    format!("{} and {} off the record. {place}", count(calls, "call"), count(off_record, "turn"))
 }
