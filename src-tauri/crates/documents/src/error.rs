@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{MAX_FILE_BYTES, MAX_IMPORT_ROWS};
+use crate::{HEADER_SEARCH, MAX_FILE_BYTES, MAX_IMPORT_ROWS};
 
 /// Why a file couldn't be read. A parser's own message can quote the file, so none is passed on.
 #[derive(Debug, thiserror::Error, Serialize, Deserialize)]
@@ -33,7 +33,9 @@ pub enum Error {
     TooSlow,
     #[error("notes can't be imported from this type of file; save it as CSV (UTF-8), XLSX or JSON Lines")]
     NotATable,
-    #[error("no column is headed \"fact\"; add a header row that names it, above the notes")]
+    #[error(
+        "no column is headed \"fact\"; name it in a header row above the notes, within the first {HEADER_SEARCH} rows"
+    )]
     NoFactColumn,
     #[error("two columns are headed \"{0}\"; rename or remove one")]
     RepeatedColumn(String),

@@ -25,6 +25,8 @@ pub use serve::serve;
 pub const MAX_FILE_BYTES: u64 = 200 << 20;
 /// The most data rows in one import.
 pub const MAX_IMPORT_ROWS: usize = 500_000;
+/// How many rows from the top an import's header may be.
+pub const HEADER_SEARCH: usize = 100;
 /// The most memory that the worker may use on one file.
 pub const MAX_WORKER_BYTES: u64 = 2 << 30;
 /// The longest that the worker may spend on one page of a PDF, or on a whole file of another kind.

@@ -50,8 +50,11 @@ fn rows(book: &mut Xlsx<Cursor<&[u8]>>, name: &str) -> Result<Vec<Vec<String>>, 
     Ok(rows)
 }
 
+/// A per cent sign scales the value unless it is quoted, escaped, or only reserves its width.
 fn is_percent(style: &Style) -> bool {
-    style.number_format.as_ref().is_some_and(|format| format.format_code.contains("0%"))
+    let Some(format) = &style.number_format else { return false };
+    let mut unquoted = format.format_code.split('"').step_by(2);
+    unquoted.any(|part| part.match_indices('%').any(|(at, _)| !part[..at].ends_with(['\\', '_'])))
 }
 
 fn cell_text(value: &DataRef) -> String {

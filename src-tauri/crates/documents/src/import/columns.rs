@@ -2,9 +2,6 @@
 
 use crate::Error;
 
-/// How many rows from the top the header may be.
-pub(super) const HEADER_SEARCH: usize = 100;
-
 const NAMES: [&str; 4] = ["fact", "scope", "reason", "date"];
 
 /// A row's values as they were written. A missing one is empty.

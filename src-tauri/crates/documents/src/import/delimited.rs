@@ -6,9 +6,9 @@ use std::borrow::Cow;
 
 use umc_protocol::dates::Order;
 
-use super::columns::{Cells, Columns, HEADER_SEARCH, filled};
+use super::columns::{Cells, Columns, filled};
 use super::{Found, day, scope};
-use crate::Error;
+use crate::{Error, HEADER_SEARCH};
 
 const BAD_QUOTE: &str =
     "it has a quotation mark that is unclosed or out of place; close it, and double any inside the text";

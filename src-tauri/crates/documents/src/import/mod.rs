@@ -11,9 +11,9 @@ use umc_protocol::dates::{self, DateError, Order};
 use umc_protocol::text::{clean, fold, printable};
 use umc_record::{Fact, Scope};
 
-use self::columns::{Cells, Columns, HEADER_SEARCH};
+use self::columns::{Cells, Columns};
 use crate::format::{self, Format};
-use crate::{Error, MAX_IMPORT_ROWS, sheets};
+use crate::{Error, HEADER_SEARCH, MAX_IMPORT_ROWS, sheets};
 
 /// What Excel shows in place of a formula's result.
 const FORMULA_ERRORS: &[&str] =
@@ -122,10 +122,9 @@ fn note(cells: &Cells, order: Option<Order>) -> Result<Imported, String> {
 fn scope(cell: &str) -> Result<Option<Scope>, String> {
     match fold(cell).as_str() {
         "" | "-" => Ok(None),
-        "temporary" => Ok(Some(Scope::Temporary)),
-        "project" => Ok(Some(Scope::Project)),
-        "permanent" => Ok(Some(Scope::Permanent)),
-        _ => Err(format!("{} isn't known; use temporary, project or permanent", named("scope", cell))),
+        name => name.parse().map(Some).map_err(|_| {
+            format!("{} isn't known; use temporary, project or permanent", named("scope", cell))
+        }),
     }
 }
 

@@ -68,16 +68,9 @@ fn cancelled_job_leaves_the_reader_usable() {
 
 /// A small workbook whose cells all show one huge shared string.
 fn file_that_exhausts_memory_costs_one_message() {
-    let sheet = r#"<Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/a.xml"/>"#;
-    let book = r#"<Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/>"#;
-    let rows = r#"<row><c t="s"><v>0</v></c></row>"#.repeat(4000);
-    let bomb = zipped(&[
-        ("_rels/.rels", &format!("<Relationships>{book}</Relationships>")),
-        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="a" r:id="a"/></sheets></workbook>"#),
-        ("xl/_rels/workbook.xml.rels", &format!("<Relationships>{sheet}</Relationships>")),
-        ("xl/sharedStrings.xml", &format!("<sst><si><t>{}</t></si></sst>", "x".repeat(1 << 20))),
-        ("xl/worksheets/a.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
-    ]);
+    let strings = format!("<sst><si><t>{}</t></si></sst>", "x".repeat(1 << 20));
+    let bomb =
+        workbook(&r#"<row><c t="s"><v>0</v></c></row>"#.repeat(4000), ("xl/sharedStrings.xml", &strings));
     let mut reader = Reader::default();
     assert_eq!(
         reader.text("a.xlsx", &bomb, &Job::default()).map_err(|error| format!("{error:?}")).err().unwrap(),

@@ -1,6 +1,6 @@
 //! Notes from files as people save them.
 
-use umc_documents::{Imported, MAX_IMPORT_ROWS, Row};
+use umc_documents::{HEADER_SEARCH, Imported, MAX_IMPORT_ROWS, Row};
 
 use super::*;
 
@@ -16,6 +16,7 @@ pub fn tests() -> Vec<Trial> {
         test(refusal_names_the_value_but_not_the_fact),
         test(broken_json_costs_one_row),
         test(files_without_notes_have_their_own_errors),
+        test(header_is_looked_for_up_to_the_limit),
         test(any_quoted_text_survives),
     ]
 }
@@ -145,6 +146,12 @@ fn files_without_notes_have_their_own_errors() {
     assert!(matches!(rows(fixture("letter.docx")), Err(Error::NotATable)));
     assert!(matches!(rows(fixture("locked.xlsx")), Err(Error::Password)));
     assert!(matches!(rows(format!("fact\n{}", "x\n".repeat(MAX_IMPORT_ROWS + 1))), Err(Error::TooManyRows)));
+}
+
+fn header_is_looked_for_up_to_the_limit() {
+    let under = |titles| format!("{}fact\nSign", "Title\n\n".repeat(titles));
+    assert_eq!(read(under(HEADER_SEARCH - 1)), ["Sign"]);
+    assert!(rows(under(HEADER_SEARCH)).unwrap_err().to_string().contains("first 100 rows"));
 }
 
 fn any_quoted_text_survives() {

@@ -56,6 +56,19 @@ fn zipped(parts: &[(&str, &str)]) -> Vec<u8> {
     archive.finish().unwrap().into_inner()
 }
 
+/// A workbook of one sheet with these rows, and one more part.
+fn workbook(rows: &str, part: (&str, &str)) -> Vec<u8> {
+    let sheet = r#"<Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/worksheet" Target="worksheets/a.xml"/>"#;
+    let book = r#"<Relationship Id="a" Type="http://schemas.openxmlformats.org/officeDocument/2006/relationships/officeDocument" Target="xl/workbook.xml"/>"#;
+    zipped(&[
+        ("_rels/.rels", &format!("<Relationships>{book}</Relationships>")),
+        ("xl/workbook.xml", r#"<workbook><sheets><sheet name="a" r:id="a"/></sheets></workbook>"#),
+        ("xl/_rels/workbook.xml.rels", &format!("<Relationships>{sheet}</Relationships>")),
+        part,
+        ("xl/worksheets/a.xml", &format!("<worksheet><sheetData>{rows}</sheetData></worksheet>")),
+    ])
+}
+
 fn compound_file(streams: &[(&str, Vec<u8>)]) -> Vec<u8> {
     let mut file = cfb::CompoundFile::create(Cursor::new(Vec::new())).unwrap();
     for (path, content) in streams {

@@ -10,6 +10,7 @@ pub fn tests() -> Vec<Trial> {
         test(footnote_mark_does_not_change_a_number),
         test(slides_keep_their_place_and_notes),
         test(sheets_show_dates_and_percentages),
+        test(percentage_is_scaled_however_its_format_is_written),
         test(content_outranks_the_extension),
         test(text_is_the_same_in_any_encoding),
         test(text_reads_as_it_would_be_typed),
@@ -58,6 +59,23 @@ fn sheets_show_dates_and_percentages() {
     let pages = fixture_pages("book.xlsx").unwrap();
     assert_eq!(pages[..2], ["Sheet: Fees\nDue | 2025-03-04 | 0.3 | 7.5% | 9:30:00", ""]);
     assert!(pages[2].contains("2025-03-04 16:05 | Ines | Rent is due monthly"));
+}
+
+fn percentage_is_scaled_however_its_format_is_written() {
+    for (format, shown) in [
+        (r"0.0\ %", "7.5%"),
+        ("#.##%", "7.5%"),
+        ("0.000&quot; %&quot;", "0.075"),
+        (r"0.000\%", "0.075"),
+        ("0.000_%", "0.075"),
+    ] {
+        let styles = format!(
+            r#"<styleSheet><numFmts><numFmt numFmtId="164" formatCode="{format}"/></numFmts>
+            <cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></styleSheet>"#
+        );
+        let book = workbook(r#"<row><c s="1"><v>0.075</v></c></row>"#, ("xl/styles.xml", &styles));
+        assert_eq!(pages("a.xlsx", book).unwrap(), [format!("Sheet: a\n{shown}")], "{format}");
+    }
 }
 
 fn content_outranks_the_extension() {
