@@ -68,6 +68,8 @@ pub enum Error {
     #[error("the server's reply didn't end, so it was stopped; try again, or choose another model")]
     Endless,
 
+    #[error("the download failed ({0}); check the connection and try again, and it goes on where it stopped")]
+    Download(String),
     #[error("the download site gave no checksum for the model, so it wasn't downloaded; try again later")]
     NoDigest,
     #[error("the download didn't match its published checksum and was deleted; try again")]

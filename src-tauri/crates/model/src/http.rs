@@ -12,6 +12,8 @@ use url::{Host, Url};
 use crate::{Error, Result};
 
 const CONNECT_TIMEOUT: Duration = Duration::from_secs(15);
+/// For a server's description of itself, or of an error.
+const MAX_JSON_BYTES: usize = 4 << 20;
 
 /// A URL that may be connected to.
 #[derive(Clone)]
@@ -122,12 +124,11 @@ pub(crate) async fn within<T>(patience: Duration, work: impl Future<Output = T>)
 
 /// The whole body as JSON, or null if it is something else.
 pub(crate) async fn json_body(mut response: Response, patience: Duration) -> Result<serde_json::Value> {
-    const MAX_BYTES: usize = 4 << 20;
     let read = async {
         let mut body = Vec::new();
         while let Some(chunk) = response.chunk().await.map_err(|_| Error::CutOff)? {
             body.extend_from_slice(&chunk);
-            if body.len() > MAX_BYTES {
+            if body.len() > MAX_JSON_BYTES {
                 return Err(Error::Endless);
             }
         }

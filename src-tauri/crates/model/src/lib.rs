@@ -16,7 +16,7 @@ pub use chat::{Delta, End, Finish, Message, Request, Role};
 pub use choice::{Api, ApiKey, Choice};
 pub use error::{Error, Result};
 pub use model::{MAX_PROMPT_BYTES, Model, Options, Timeouts};
-pub use server::{LOCAL_CONTEXT, REMOTE_CONTEXT};
+pub use server::LOCAL_CONTEXT;
 pub use setup::{
     HUB, Recommendation, discover, discover_at, download, recommended, recommended_for, total_memory,
 };

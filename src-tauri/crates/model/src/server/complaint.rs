@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::dialect::words;
 use crate::{ApiKey, Error, Message};
 
-const MAX_BYTES: usize = 160;
+const MAX_SHOWN_BYTES: usize = 160;
 /// Sharing this many characters in a row with the prompt, or with the key, counts as quoting it.
 const PROMPT_QUOTE: usize = 20;
 const KEY_QUOTE: usize = 8;
@@ -52,7 +52,7 @@ pub(super) fn error(
 
 /// One short line of plain text, or nothing if it quotes the key or the prompt.
 fn cleaned(said: &str, key: Option<&ApiKey>, prompt: &[Message]) -> Option<String> {
-    let start = &said[..said.floor_char_boundary(MAX_BYTES)];
+    let start = &said[..said.floor_char_boundary(MAX_SHOWN_BYTES)];
     if key.is_some_and(|key| quotes(start, key.expose(), KEY_QUOTE))
         || prompt.iter().any(|message| quotes(start, &message.text, PROMPT_QUOTE))
     {

@@ -8,7 +8,7 @@ use sse_stream::SseStream;
 use crate::{Api, Error, Result};
 
 /// Far above the longest reply with its framing.
-const MAX_BYTES: usize = 32 << 20;
+const MAX_STREAM_BYTES: usize = 32 << 20;
 
 /// The text of each event: server-sent events, or Ollama's lines. An unfinished last event is dropped.
 pub(super) fn of(api: Api, response: Response) -> BoxStream<'static, Result<String>> {
@@ -16,7 +16,7 @@ pub(super) fn of(api: Api, response: Response) -> BoxStream<'static, Result<Stri
     let chunks = response.bytes_stream().map(move |chunk| {
         let chunk = chunk.map_err(|_| Error::CutOff)?;
         total += chunk.len();
-        if total > MAX_BYTES { Err(Error::Endless) } else { Ok(chunk) }
+        if total > MAX_STREAM_BYTES { Err(Error::Endless) } else { Ok(chunk) }
     });
     let events = stream::once(async move {
         let (first, rest) = chunks.boxed().into_future().await;

@@ -22,7 +22,7 @@ use crate::{Api, ApiKey, Delta, End, Error, Finish, Options, Request, Result, Ti
 /// The context assumed of a server on this computer that doesn't give its own, and the most asked of Ollama.
 pub const LOCAL_CONTEXT: u32 = 8192;
 /// The context assumed of a remote server.
-pub const REMOTE_CONTEXT: u32 = 32_768;
+const REMOTE_CONTEXT: u32 = 32_768;
 
 const RETRIES: u32 = 2;
 const LONGEST_RETRY_WAIT: Duration = Duration::from_mins(1);

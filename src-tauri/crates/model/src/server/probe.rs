@@ -10,8 +10,7 @@ use url::Url;
 
 use super::dialect::{count, root, words};
 use super::{LOCAL_CONTEXT, Server, complaint};
-use crate::http::{self, Address};
-use crate::{Api, Error, Result};
+use crate::{Api, Error, Result, http};
 
 const OLLAMA_CLOUD: &str = "ollama.com";
 /// What LM Studio gives a model that it loads on demand.
@@ -55,9 +54,10 @@ impl Server {
             return Err(complaint::error(Some(status), &shown, self.key.as_ref(), &[]));
         }
         if let Some(remote) = words(&shown["remote_host"]) {
-            let host =
-                Address::parse(remote).map_or(OLLAMA_CLOUD.into(), |address| address.host().to_owned());
-            self.usage.place = Place::Remote { host };
+            // It is Ollama that connects there, so this app's rules for an address don't apply.
+            let url = Url::parse(remote).ok();
+            let host = url.as_ref().and_then(Url::host_str).ok_or(Error::Garbled)?;
+            self.usage.place = Place::Remote { host: host.trim_end_matches('.').into() };
         }
         let info = &shown["model_info"];
         if let Some(architecture) = words(&info["general.architecture"]) {

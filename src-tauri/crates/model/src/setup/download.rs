@@ -20,7 +20,7 @@ const MAX_REDIRECTS: usize = 5;
 pub fn download(hub: &str, model: &Recommendation, folder: impl AsRef<Path>, job: &Job) -> Result<PathBuf> {
     let hub = Address::parse(hub)?;
     let source = Address::new(hub.at(&format!("/{}/resolve/main/{}", model.repo, model.file)))?;
-    let head = http::run(job, follow(&source, Method::HEAD, 0))?;
+    let head = http::run(job, follow(&source, Method::HEAD, 0)).map_err(reworded)?;
     let (digest, size) = published(&head).ok_or(Error::NoDigest)?;
 
     let target = folder.as_ref().join(&model.file);
@@ -42,13 +42,23 @@ pub fn download(hub: &str, model: &Recommendation, folder: impl AsRef<Path>, job
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
         return Err(Error::AlreadyDownloading);
     }
-    http::run(job, fill(&mut file, &source, size, job))?;
+    http::run(job, fill(&mut file, &source, size, job)).map_err(reworded)?;
     if digest_of(&file, job)? != digest {
         fs::remove_file(&partial).map_err(Error::Save)?;
         return Err(Error::WrongDigest);
     }
     file.sync_all().and_then(|()| fs::rename(&partial, &target)).map_err(Error::Save)?;
     Ok(target)
+}
+
+/// A chat server's errors would have the user check an address that they never gave.
+fn reworded(error: Error) -> Error {
+    Error::Download(match error {
+        Error::Unreachable { host, cause } => format!("{host} couldn't be reached: {cause}"),
+        Error::CutOff | Error::Stalled => "the connection was lost".into(),
+        Error::Redirected => "it was sent on to an address that isn't allowed".into(),
+        other => return other,
+    })
 }
 
 /// The hub gives a large file's SHA-256 and size with its redirect to the file.
@@ -91,7 +101,11 @@ async fn follow(source: &Address, method: Method, from_byte: u64) -> Result<Resp
             return Ok(response);
         }
         let Some(location) = http::header(&response, "location").filter(|_| status.is_redirection()) else {
-            return Err(Error::Server(format!("status {}", status.as_u16())));
+            return Err(Error::Download(format!(
+                "{} answered with status {}",
+                address.host(),
+                status.as_u16()
+            )));
         };
         let next = address.url().join(location).ok().and_then(|url| Address::new(url).ok());
         address = next.filter(|next| next.is_loopback() == source.is_loopback()).ok_or(Error::Redirected)?;

@@ -30,6 +30,10 @@ fn fetch(hub: &Mock, folder: &Path) -> umc_model::Result<String> {
     download(&hub.url(""), &model(), folder, &Job::default()).map(|path| fs::read_to_string(path).unwrap())
 }
 
+fn failure(hub: &Mock, folder: &Path) -> String {
+    fetch(hub, folder).unwrap_err().to_string()
+}
+
 fn names(folder: &Path) -> Vec<String> {
     fs::read_dir(folder).unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
 }
@@ -60,7 +64,7 @@ fn download_is_checked_and_done_once() {
 #[test]
 fn broken_download_resumes() {
     let (hub, folder) = (hub(&faltering(Then::HangUp)), tempfile::tempdir().unwrap());
-    assert!(matches!(fetch(&hub, folder.path()), Err(Error::CutOff)));
+    assert!(failure(&hub, folder.path()).contains("connection was lost"));
     assert_eq!(names(folder.path()), [model().file + ".part"]);
     assert_eq!(fetch(&hub, folder.path()).unwrap(), WEIGHTS);
 }
@@ -108,9 +112,19 @@ fn nothing_is_downloaded_without_a_digest_or_in_circles() {
     assert!(matches!(fetch(&Mock::start(|_| Answer::new(200, "")), folder.path()), Err(Error::NoDigest)));
     for location in ["/again", "file:///weights"] {
         let hub = Mock::start(move |_| Answer::new(302, "").with("location", location));
-        assert!(matches!(fetch(&hub, folder.path()), Err(Error::Redirected)));
+        assert!(failure(&hub, folder.path()).contains("isn't allowed"));
     }
     assert!(names(folder.path()).is_empty());
+}
+
+#[test]
+fn failed_download_blames_no_address_of_the_user_s() {
+    let folder = tempfile::tempdir().unwrap();
+    // Nothing can listen on port 0.
+    let down = download("http://127.0.0.1:0", &model(), folder.path(), &Job::default()).unwrap_err();
+    for message in [down.to_string(), failure(&Mock::start(|_| Answer::new(404, "")), folder.path())] {
+        assert!(message.starts_with("the download failed (127.0.0.1 ") && !message.contains("address"));
+    }
 }
 
 #[test]

@@ -91,6 +91,22 @@ fn ollama_cloud_model_is_remote() {
 }
 
 #[test]
+fn ollama_s_relay_is_named_by_its_own_host_or_not_used() {
+    for (remote, host) in [
+        ("http://gpu.firm.example:11434", Some("gpu.firm.example")),
+        ("https://ann:pw@gpu.firm.example./?team=4", Some("gpu.firm.example")),
+        ("somewhere", None),
+    ] {
+        let mock = serving(Api::Ollama, json!({"/api/show": {"remote_host": remote}}));
+        let model = Model::open(&choice(Api::Ollama, &mock.url("")), &options(), &Job::default());
+        assert_eq!(
+            model.ok().map(|it| it.usage().place),
+            host.map(|host| Place::Remote { host: host.into() })
+        );
+    }
+}
+
+#[test]
 fn ollama_that_does_not_finish_saying_where_a_model_runs_is_not_trusted() {
     let timeouts = Timeouts { stall: Duration::from_millis(50), ..options().timeouts };
     let mock = Mock::start(|_| Answer::new(200, r#"{"remote_host": "https://cl"#).then(Then::Stall));
