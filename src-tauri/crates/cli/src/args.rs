@@ -1,5 +1,6 @@
 //! The command line's grammar, which is also its help.
 
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -63,7 +64,7 @@ pub enum Command {
     /// Print the protocol and the session's context, to paste into a chat site
     Briefing {
         id: String,
-        /// Your question, to put after the context
+        /// Your question, to put after the context, or - for standard input
         #[arg(allow_hyphen_values = true, value_parser = text)]
         message: Option<String>,
     },
@@ -214,14 +215,17 @@ pub struct SessionSet {
     /// Allow case and health details in notes
     #[arg(long)]
     pub sensitive: Option<Switch>,
+    /// Allow no erasing until this day has passed
     #[arg(long, value_name = "DATE")]
     pub retain_until: Option<Date>,
+    /// Remove that date
     #[arg(long, conflicts_with = "retain_until")]
     pub no_retention: bool,
     /// Allow sending to a model on this host
-    #[arg(long, value_name = "HOST")]
+    #[arg(long, value_name = "HOST", value_parser = host)]
     pub allow_host: Option<String>,
-    #[arg(long, value_name = "HOST")]
+    /// Withdraw that permission
+    #[arg(long, value_name = "HOST", value_parser = host)]
     pub forbid_host: Option<String>,
 }
 
@@ -234,7 +238,7 @@ pub enum Note {
         #[arg(allow_hyphen_values = true, value_parser = text)]
         text: String,
         /// temporary, project or permanent [default: project, or that of the note it replaces]
-        #[arg(long)]
+        #[arg(long, value_parser = scope)]
         scope: Option<Scope>,
         /// Make it an anchor, which every prompt holds
         #[arg(long)]
@@ -309,8 +313,8 @@ pub struct Recall {
     #[arg(long, value_name = "FILE")]
     pub topics: Option<PathBuf>,
     /// The most hits for each topic
-    #[arg(long, value_name = "K", default_value_t = 10)]
-    pub limit: usize,
+    #[arg(long, value_name = "K", default_value = "10")]
+    pub limit: NonZeroUsize,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -347,24 +351,6 @@ pub struct Export {
     /// Only say what would be disclosed
     #[arg(long, conflicts_with = "all")]
     pub dry_run: bool,
-}
-
-/// Text may start with a dash, but a mistyped option mustn't be stored as a note.
-fn text(value: &str) -> Result<String, &'static str> {
-    let name = value.strip_prefix("--").filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()));
-    match name.is_some_and(|name| !name.contains(' ')) {
-        true => Err("there is no such option; if this is the text, give - and send it on standard input"),
-        false => Ok(value.to_owned()),
-    }
-}
-
-fn kind(name: &str) -> serde_json::Result<Kind> {
-    serde_json::from_value(name.into())
-}
-
-fn withheld(value: &str) -> Result<(EntryNo, String), &'static str> {
-    let (entry, reason) = value.split_once('=').ok_or("write it as 12=Privileged")?;
-    Ok((entry.parse().map_err(|_| "it must begin with an entry number")?, reason.to_owned()))
 }
 
 #[derive(Args)]
@@ -438,10 +424,45 @@ pub enum Model {
     /// Look for Ollama and LM Studio on this computer
     Find,
     /// Download a recommended model, and use it
-    Download { name: String },
+    Download {
+        /// A name that `umc model list` shows
+        name: String,
+    },
     /// Run a few invented turns, and report the speed and how well the protocol is followed
     Test {
         #[command(flatten)]
         model: Pick,
     },
+}
+
+/// Text may start with a dash, but a mistyped option mustn't be stored as a note.
+fn text(value: &str) -> Result<String, &'static str> {
+    let name = value.strip_prefix("--").filter(|name| name.starts_with(|c: char| c.is_ascii_alphabetic()));
+    match name.is_some_and(|name| !name.contains(' ')) {
+        true => Err("there is no such option; if this is the text, give - and send it on standard input"),
+        false => Ok(value.to_owned()),
+    }
+}
+
+fn kind(name: &str) -> serde_json::Result<Kind> {
+    serde_json::from_value(name.into())
+}
+
+fn withheld(value: &str) -> Result<(EntryNo, String), &'static str> {
+    let (entry, reason) = value.split_once('=').ok_or("write it as 12=Privileged")?;
+    Ok((entry.parse().map_err(|_| "it must begin with an entry number")?, reason.to_owned()))
+}
+
+fn scope(name: &str) -> Result<Scope, &'static str> {
+    name.parse().map_err(|_| "use temporary, project or permanent")
+}
+
+/// A host as the record keeps it. A whole address would never match one.
+fn host(value: &str) -> Result<String, &'static str> {
+    let name = value.trim().trim_end_matches('.').to_lowercase();
+    let has_port = name.contains(':') && !name.ends_with(']');
+    match name.is_empty() || has_port || name.contains(['/', '@', ' ']) {
+        true => Err("give the host's name alone, such as llm.example.org"),
+        false => Ok(name),
+    }
 }

@@ -12,7 +12,7 @@ use umc_core::{App, Error, Job, MAX_MESSAGE_CHARS, Result};
 
 use crate::Done;
 use crate::args::Pick;
-use crate::console::{Console, complain, read_text, tell};
+use crate::console::{Console, complain, read_text, tell, text_of};
 
 fn proposal(card: &Card) -> Value {
     match &card.input {
@@ -176,7 +176,7 @@ fn end(app: &App, console: &Console, id: &str) -> Result<()> {
 }
 
 pub fn chat(app: &App, console: &Console, id: &str, model: Pick) -> Done {
-    crate::model::borrow(app, model)?;
+    crate::model::use_for_now(app, model)?;
     end_on_interrupt(app)?;
     let restatement = restatement(&app.enter(id)?);
     if console.options.json {
@@ -220,7 +220,7 @@ pub fn review(app: &App, console: &Console, id: &str, file: &Path, dry_run: bool
 }
 
 pub fn briefing(app: &App, console: &Console, id: &str, message: Option<String>) -> Done {
-    let text = app.briefing(id, &message.unwrap_or_default(), console)?;
+    let text = app.briefing(id, &text_of(message.unwrap_or_default())?, console)?;
     console.show(json!({ "briefing": text }), |_| [text.clone()])
 }
 

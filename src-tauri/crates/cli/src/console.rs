@@ -1,6 +1,7 @@
 //! The terminal: questions, passphrases, progress and output. Whatever is printed is only ever text.
 
-use std::io::{IsTerminal, Read, Write, stderr, stdin, stdout};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write, stderr, stdin, stdout};
 use std::path::Path;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
@@ -60,15 +61,23 @@ fn escape_controls(json: &str) -> String {
 pub fn read_text(path: &Path) -> Result<Zeroizing<String>> {
     let mut bytes = Zeroizing::new(Vec::new());
     let mut read = |from: &mut dyn Read| from.take(MAX_TEXT_BYTES as u64 + 1).read_to_end(&mut bytes);
-    let read = if path == "-" {
-        read(&mut stdin())
-    } else {
-        std::fs::File::open(path).and_then(|mut it| read(&mut it))
+    let (size, name) = match path == "-" {
+        true => (read(&mut stdin()), Path::new("standard input")),
+        false => (File::open(path).and_then(|mut file| read(&mut file)), path),
     };
-    if read.map_err(|error| Error::from(error).at(path))? > MAX_TEXT_BYTES {
-        return Err(Error::TooLong { what: "text", limit: MAX_TEXT_BYTES });
+    let refused = |error: io::Error| Error::from(error).at(name);
+    if size.map_err(refused)? > MAX_TEXT_BYTES {
+        return Err(refused(io::Error::other(format!(
+            "it is over the limit of {} MB",
+            MAX_TEXT_BYTES >> 20
+        ))));
     }
     Ok(Zeroizing::new(umc_documents::decode(&bytes)))
+}
+
+/// TEXT itself, or standard input for `-`.
+pub fn text_of(argument: String) -> Result<String> {
+    if argument == "-" { Ok(read_text(Path::new("-"))?.to_string()) } else { Ok(argument) }
 }
 
 /// A secret from a file's first line, or else from the keyboard.
@@ -87,6 +96,11 @@ pub fn new_secret(file: Option<&Path>, prompt: &str) -> Result<Zeroizing<String>
     if file.is_none() && secret(None, "Once more")? != first { Err(Error::Mistyped) } else { Ok(first) }
 }
 
+/// Unlocks with a key, or else the keyring, and tells of anything that had to be repaired.
+pub fn unlock_with(app: &App, key: Option<Key>) -> Result<()> {
+    app.unlock(key).map(|repairs| repairs.iter().for_each(|repair| tell(repair)))
+}
+
 impl Console {
     pub fn new(options: Options) -> Self {
         Self { options, bars: MultiProgress::new() }
@@ -102,13 +116,13 @@ impl Console {
         if status.phase == Phase::Fresh {
             return Err(Error::NoHome(status.home));
         }
-        let by_keyring = (status.keyring && self.options.passphrase_file.is_none()).then(|| app.unlock(None));
-        let repairs = match by_keyring {
-            Some(Ok(repairs)) => repairs,
-            _ => app.unlock(Some(Key::new(&self.passphrase()?, None)))?,
-        };
-        repairs.iter().for_each(|repair| tell(repair));
-        Ok(())
+        if status.keyring && self.options.passphrase_file.is_none() {
+            match unlock_with(app, None) {
+                Err(error) => tell(&error.sentence()),
+                unlocked => return unlocked,
+            }
+        }
+        unlock_with(app, Some(Key::new(&self.passphrase()?, None)))
     }
 
     /// Writes text as it is, but for what would steer the terminal.

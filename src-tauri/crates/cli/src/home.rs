@@ -8,7 +8,7 @@ use umc_core::{App, Error, Key, count};
 
 use crate::Done;
 use crate::args::{Passphrase, Settings};
-use crate::console::{Console, new_secret, read_text, tell};
+use crate::console::{Console, new_secret, read_text, tell, unlock_with};
 
 pub fn init(app: &App, console: &Console) -> Done {
     let status = app.status();
@@ -36,10 +36,10 @@ pub fn init(app: &App, console: &Console) -> Done {
 pub fn passphrase(app: &App, console: &Console, change: &Passphrase) -> Done {
     let new = || new_secret(change.new_passphrase_file.as_deref(), "New passphrase");
     match &change.recovery_key_file {
-        Some(file) => drop(app.unlock(Some(Key::new(&new()?, Some(&read_text(file)?))))?),
+        Some(file) => unlock_with(app, Some(Key::new(&new()?, Some(&read_text(file)?))))?,
         None => {
             let old = console.passphrase()?;
-            app.unlock(Some(Key::new(&old, None)))?;
+            unlock_with(app, Some(Key::new(&old, None)))?;
             app.change_passphrase(&old, &new()?)?;
         }
     }
@@ -89,13 +89,12 @@ pub fn restore(app: &App, console: &Console, file: &Path, recovery_key_file: Opt
         _ => console.passphrase()?,
     };
     if app.status().phase == Phase::Locked {
-        let repairs = match app.unlock(Some(Key::new(&passphrase, None))) {
+        match unlock_with(app, Some(Key::new(&passphrase, None))) {
             Err(error) if error.code() == Code::WrongPassphrase && recovery_key.is_some() => {
-                app.unlock(Some(Key::new(&passphrase, recovery_key.as_ref())))
+                unlock_with(app, Some(Key::new(&passphrase, recovery_key.as_ref())))?
             }
-            unlocked => unlocked,
-        };
-        repairs?.iter().for_each(|repair| tell(repair));
+            unlocked => unlocked?,
+        }
     }
     let key = Key::new(&passphrase, recovery_key.as_ref());
     let restored = console.watch("Restoring", |job| app.restore(file, key, console, job))?;

@@ -1,23 +1,17 @@
 //! `umc note`, `preference`, `doc`, `recall` and `diff`.
 
 use std::io;
-use std::path::Path;
 
 use serde_json::json;
 use umc_core::view::{self, Added, DocumentRow, EntryNo, Imported, Input, NoteInput, NoteQuery, Op, Scope};
-use umc_core::{App, Error, Result, count};
+use umc_core::{App, Error, count};
 
 use crate::Done;
 use crate::args::{Doc, Note, Preference, Recall};
-use crate::console::{Console, read_text, tell};
+use crate::console::{Console, read_text, tell, text_of};
 
 /// For one `recall`, which holds every answer until all are logged.
 const MAX_TOPICS: usize = 20_000;
-
-/// TEXT itself, or standard input for `-`.
-fn text_of(argument: String) -> Result<String> {
-    if argument == "-" { Ok(read_text(Path::new("-"))?.to_string()) } else { Ok(argument) }
-}
 
 fn stored(console: &Console, id: EntryNo) -> Done {
     console.show(json!({ "id": id }), |_| [format!("Stored as entry {id}.")])
@@ -127,8 +121,11 @@ pub fn recall(app: &App, console: &Console, recall: Recall) -> Done {
     if topics.iter().all(String::is_empty) {
         return Err(Error::Empty("topic"));
     }
-    let answers = console.watch("Indexing", |job| app.recall(&recall.id, &topics, recall.limit, job))?;
-    answers.iter().find_map(|(results, _)| results.keywords_only.as_deref()).map(tell);
+    let answers =
+        console.watch("Indexing", |job| app.recall(&recall.id, &topics, recall.limit.get(), job))?;
+    if let Some(why) = answers.iter().find_map(|(results, _)| results.keywords_only.as_deref()) {
+        tell(why);
+    }
     answers.into_iter().try_fold(true, |_, (results, block)| console.show(results, |_| [block]))
 }
 

@@ -1,7 +1,7 @@
 //! `umc model`.
 
 use serde_json::json;
-use umc_core::view::{Api, Assistant, Choice, ModelStatus};
+use umc_core::view::{Api, Assistant, Choice, ModelStatus, ModelTrial};
 use umc_core::{App, Error, Result};
 
 use crate::Done;
@@ -19,8 +19,8 @@ fn choice(app: &App, pick: Pick) -> Result<Option<Choice>> {
     Ok(Some(named.map_or(Choice::File { path }, |file| file.choice)))
 }
 
-/// For this run, uses the model that was named; else the stored one; else the first file that is here.
-pub fn borrow(app: &App, pick: Pick) -> Result<()> {
+/// For this run only, uses the model that was named; else the stored one; else the first file that is here.
+pub fn use_for_now(app: &App, pick: Pick) -> Result<()> {
     match (choice(app, pick)?, app.model()?.assistant) {
         (Some(choice), _) => app.borrow_model(choice),
         (None, Some(Assistant::Model { .. })) => Ok(()),
@@ -35,7 +35,8 @@ fn in_use(status: &ModelStatus) -> String {
     format!("In use: {}{place}{}", status.name, if status.trial { "; only good for a try" } else { "" })
 }
 
-fn option_line(choice: &Choice) -> String {
+/// The options that choose this model.
+fn as_options(choice: &Choice) -> String {
     match choice {
         Choice::File { path } => format!("--model {}", path.display()),
         Choice::Server { api, url, model } => {
@@ -44,52 +45,47 @@ fn option_line(choice: &Choice) -> String {
     }
 }
 
+fn list(app: &App, console: &Console) -> Done {
+    let (status, offers) = (app.model()?, app.model_offers());
+    let files = offers.files.iter().map(|file| format!("Here: {}", as_options(&file.choice)));
+    let downloads = offers.downloads.iter().map(|it| {
+        let fit = if it.fits { "" } else { " It is too large for this computer." };
+        format!("To download: {} ({:.1} GB). {}{fit}", it.id, it.bytes as f64 / 1e9, it.note)
+    });
+    let lines = [in_use(&status)].into_iter().chain(files).chain(downloads);
+    console.show(json!({ "in_use": status, "files": offers.files, "downloads": offers.downloads }), |_| lines)
+}
+
+fn trial_lines(trial: &ModelTrial) -> Vec<String> {
+    let (first, speed) = (trial.first_token_seconds, trial.tokens_per_second);
+    let checks =
+        trial.checks.iter().map(|it| format!("{}: {}", it.what, if it.passed { "yes" } else { "no" }));
+    [format!("First word after {first:.1} s, then {speed:.0} tokens a second")]
+        .into_iter()
+        .chain(checks)
+        .collect()
+}
+
 pub fn run(app: &App, console: &Console, command: Model) -> Done {
-    let status = match command {
+    let chosen = |status: ModelStatus| console.show(status, |status| [in_use(status)]);
+    match command {
         Model::Use { model, key_file, clipboard, .. } => {
             let otherwise = if clipboard { Assistant::Clipboard } else { Assistant::NotesOnly };
             let assistant = choice(app, model)?.map_or(otherwise, |choice| Assistant::Model { choice });
             let key = key_file.map(|file| secret(Some(&file), "")).transpose()?.map(|key| key.to_string());
-            console.watch("Loading", |job| app.use_model(assistant, key, job))?
+            chosen(console.watch("Loading", |job| app.use_model(assistant, key, job))?)
         }
         Model::Download { name } => {
-            console.watch("Downloading", |job| app.download_model(&name, console, job))?
+            chosen(console.watch("Downloading", |job| app.download_model(&name, console, job))?)
         }
-        Model::List => {
-            let (status, offers) = (app.model()?, app.model_offers());
-            let files = offers.files.iter().map(|file| format!("Here: {}", option_line(&file.choice)));
-            let downloads = offers.downloads.iter().map(|it| {
-                let fit = if it.fits { "" } else { " It is too large for this computer." };
-                format!("To download: {} ({:.1} GB). {}{fit}", it.id, it.bytes as f64 / 1e9, it.note)
-            });
-            let lines: Vec<_> = [in_use(&status)].into_iter().chain(files).chain(downloads).collect();
-            return console.show(
-                json!({ "in_use": status, "files": offers.files, "downloads": offers.downloads }),
-                |_| lines,
-            );
-        }
+        Model::List => list(app, console),
         Model::Find => {
-            return console.show(console.watch("Looking", |job| app.discover_models(job))?, |found| {
-                match &found[..] {
-                    [] => vec!["Neither Ollama nor LM Studio answered with a model.".into()],
-                    _ => found.iter().map(option_line).collect(),
-                }
-            });
+            let found = console.watch("Looking", |job| app.discover_models(job))?;
+            console.list(&found, as_options, "Neither Ollama nor LM Studio answered with a model.")
         }
         Model::Test { model } => {
-            borrow(app, model)?;
-            return console.show(console.watch("Testing", |job| app.try_model(console, job))?, |trial| {
-                let (first, speed) = (trial.first_token_seconds, trial.tokens_per_second);
-                let checks = trial
-                    .checks
-                    .iter()
-                    .map(|it| format!("{}: {}", it.what, if it.passed { "yes" } else { "no" }));
-                [format!("First word after {first:.1} s, then {speed:.0} tokens a second")]
-                    .into_iter()
-                    .chain(checks)
-                    .collect::<Vec<_>>()
-            });
+            use_for_now(app, model)?;
+            console.show(console.watch("Testing", |job| app.try_model(console, job))?, trial_lines)
         }
-    };
-    console.show(status, |status| [in_use(status)])
+    }
 }

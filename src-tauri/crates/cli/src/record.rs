@@ -1,7 +1,5 @@
 //! `umc log`, `export` and `verify`.
 
-use std::path::Path;
-
 use umc_core::view::{Code, Expect, ExportPreview, Exported, Filter, LogQuery, LogRow, Verified, Withheld};
 use umc_core::{App, count};
 
@@ -68,15 +66,13 @@ pub fn export(app: &App, console: &Console, export: Export) -> Done {
 }
 
 pub fn verify(console: &Console, verify: Verify) -> Done {
-    let attempt = |passphrase: Option<Option<&Path>>| {
-        let passphrase = passphrase.map(|file| secret(file, "The bundle's passphrase")).transpose()?;
-        let (extends, signer) = (verify.extends.clone(), verify.signer.clone());
-        let expect = Expect { extends, signer, passphrase: passphrase.map(|it| it.to_string()) };
-        console.watch("Verifying", |job| umc_core::verify(&verify.file, &expect, job))
-    };
-    let verified = match attempt(None) {
+    let expect = Expect { extends: verify.extends, signer: verify.signer, passphrase: None };
+    let attempt =
+        |expect: &Expect| console.watch("Verifying", |job| umc_core::verify(&verify.file, expect, job));
+    let verified = match attempt(&expect) {
         Err(error) if error.code() == Code::NeedsPassphrase => {
-            attempt(Some(verify.bundle_passphrase_file.as_deref()))
+            let passphrase = secret(verify.bundle_passphrase_file.as_deref(), "The bundle's passphrase")?;
+            attempt(&Expect { passphrase: Some(passphrase.to_string()), ..expect })
         }
         result => result,
     };
@@ -97,7 +93,14 @@ fn findings(verified: &Verified) -> Vec<String> {
         lines.push(format!(
             "Of {all}: {disclosed} disclosed, {withheld} withheld, {erased} erased, {rest} outside what it covers."
         ));
+    } else if *entries > 0 {
+        lines.push(format!("It vouches for a record of {}.", count(*entries as usize, "entry")));
     }
+    lines.extend(verified.bundles.iter().map(|bundle| {
+        let fate =
+            if bundle.found { "is the file that it lists" } else { "isn't beside it, and wasn't checked" };
+        format!("{} {fate}.", bundle.file)
+    }));
     lines.extend(
         verified
             .extends

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::json;
 use umc_core::view::{Change, Deadline, NewSession, SessionRow};
-use umc_core::{App, Result};
+use umc_core::{App, Error, Result};
 
 use crate::Done;
 use crate::args::{Session, SessionSet, Target};
-use crate::console::Console;
+use crate::console::{Console, tell};
 
 fn line(SessionRow { profile, .. }: &SessionRow) -> String {
     let marks = [(profile.closed, "  (closed)"), (profile.hold, "  (on hold)")];
@@ -25,16 +25,19 @@ fn hold(app: &App, console: &Console, target: Target, on: bool) -> Result<()> {
 
 fn set(app: &App, console: &Console, set: SessionSet) -> Result<()> {
     let profile = app.overview(&set.id)?.session.profile;
+    // A slip in the name would leave the host that was meant allowed.
+    if set.forbid_host.as_ref().is_some_and(|host| !profile.allowed_hosts.contains(host)) {
+        return Err(Error::NoSuch("allowed host; `umc session list --json` gives them"));
+    }
     let (client, title) = (set.client.unwrap_or(profile.client), set.title.unwrap_or(profile.title));
-    let host = |host: String, allow| Change::Host { host: host.to_lowercase(), allow };
     let changes = [
         Some(Change::Renamed { client, title }),
         set.transcripts.map(|it| Change::Transcripts { keep: it.is_on() }),
         set.sensitive.map(|it| Change::Sensitive { allow: it.is_on() }),
         (set.no_retention || set.retain_until.is_some())
             .then_some(Change::Retention { until: set.retain_until }),
-        set.allow_host.map(|it| host(it, true)),
-        set.forbid_host.map(|it| host(it, false)),
+        set.allow_host.map(|host| Change::Host { host, allow: true }),
+        set.forbid_host.map(|host| Change::Host { host, allow: false }),
     ];
     changes.into_iter().flatten().try_for_each(|change| app.change_session(&set.id, change, console))
 }
@@ -55,7 +58,7 @@ pub fn run(app: &App, console: &Console, command: Session) -> Done {
             console.show(json!({ "id": id }), |_| [format!("Opened {id}.")])?;
             // The session is there whatever becomes of the offer.
             if let Err(error) = app.carry_over(&id, console) {
-                crate::console::tell(&format!("No permanent notes were carried over: {error}"));
+                tell(&format!("No permanent notes were carried over: {error}"));
             }
             Ok(true)
         }
