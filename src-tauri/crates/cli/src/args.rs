@@ -1,6 +1,5 @@
 //! The command line's grammar, which is also its help.
 
-use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum};
@@ -313,8 +312,8 @@ pub struct Recall {
     #[arg(long, value_name = "FILE")]
     pub topics: Option<PathBuf>,
     /// The most hits for each topic
-    #[arg(long, value_name = "K", default_value = "10")]
-    pub limit: NonZeroUsize,
+    #[arg(long, value_name = "K", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
+    pub limit: u32,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]

@@ -122,7 +122,7 @@ pub fn recall(app: &App, console: &Console, recall: Recall) -> Done {
         return Err(Error::Empty("topic"));
     }
     let answers =
-        console.watch("Indexing", |job| app.recall(&recall.id, &topics, recall.limit.get(), job))?;
+        console.watch("Indexing", |job| app.recall(&recall.id, &topics, recall.limit as usize, job))?;
     if let Some(why) = answers.iter().find_map(|(results, _)| results.keywords_only.as_deref()) {
         tell(why);
     }

@@ -38,11 +38,18 @@ fn in_use(status: &ModelStatus) -> String {
 /// The options that choose this model.
 fn as_options(choice: &Choice) -> String {
     match choice {
-        Choice::File { path } => format!("--model {}", path.display()),
+        Choice::File { path } => format!("--model {}", quoted(&path.to_string_lossy())),
         Choice::Server { api, url, model } => {
-            format!("--api {} --endpoint {url} --model {model}", json!(api).as_str().unwrap_or_default())
+            let api = format!("{api:?}").to_lowercase();
+            format!("--api {api} --endpoint {url} --model {}", quoted(model))
         }
     }
+}
+
+/// One word for a shell, whatever a server or a file is called.
+fn quoted(name: &str) -> String {
+    let is_plain = |c: char| c.is_alphanumeric() || "-_./:".contains(c) || c == std::path::MAIN_SEPARATOR;
+    if name.chars().all(is_plain) { name.into() } else { format!("'{}'", name.replace('\'', r"'\''")) }
 }
 
 fn list(app: &App, console: &Console) -> Done {
