@@ -118,6 +118,13 @@ fn ollama_that_does_not_finish_saying_where_a_model_runs_is_not_trusted() {
 }
 
 #[test]
+fn description_that_never_ends_is_given_up_at_its_limit() {
+    let mock = Mock::start(|_| Answer::new(200, "{").then(Then::Repeat(" ".repeat(1 << 16))));
+    let result = Model::open(&choice(Api::Ollama, &mock.url("")), &options(), &Job::default());
+    assert!(matches!(result, Err(Error::Endless)));
+}
+
+#[test]
 fn reply_in_one_piece_is_read_only_if_it_is_whole() {
     let message = json!({"role": "assistant", "content": "Yes"});
     for (api, body) in [

@@ -1,4 +1,4 @@
-use umc_protocol::reply::{Event, MAX_EVENTS, MAX_REPLY_BYTES, Reply, parse};
+use umc_protocol::reply::{Event, MAX_DEPTH, MAX_EVENTS, MAX_REPLY_BYTES, Reply, parse};
 use umc_record::{Fact, RefusalCause, Scope, State};
 
 const NOTE: &str =
@@ -291,6 +291,14 @@ fn limits_are_refused_visibly() {
     assert_eq!((read(&many).events.len(), causes(&read(&many))), (MAX_EVENTS, vec![RefusalCause::OverLimit]));
     let long = read(&format!("@@{}", "é".repeat(MAX_REPLY_BYTES / 2)));
     assert_eq!((causes(&long), long.events), (vec![RefusalCause::OverLimit], vec![]));
+    let nested = |depth| {
+        let more = "[".repeat(depth) + &"]".repeat(depth);
+        read(&format!(r#"{{"type": "SAVE_NOTE", "fact": "Ship by rail.", "more": {more}}}"#))
+    };
+    assert_eq!(nested(MAX_DEPTH - 1).events, [note("Ship by rail.")]);
+    assert_eq!((nested(MAX_DEPTH).refused.len(), nested(MAX_DEPTH).events), (1, vec![]));
+    let markup = read(&format!("<SAVE_NOTE>{}</SAVE_NOTE>", "Ship. ".repeat(3_000)));
+    assert_eq!((markup.refused.len(), markup.events), (1, vec![]));
     for hostile in ["{", "[", "{\"a\":", "{a:'", "<think>", "<ANCHOR>", "```\n"] {
         assert_eq!(read(&hostile.repeat(3_000)).events, []);
     }
