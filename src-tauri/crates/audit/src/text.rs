@@ -6,7 +6,8 @@ use umc_protocol::text::{self, printable};
 
 /// Text without line breaks or hidden characters. Its spacing stays, since a redline's pieces are joined again.
 pub fn one_line(text: &str) -> String {
-    printable(text).replace(['\n', '\t'], " ")
+    // A control character leaves a space, lest an unsafe file name read as a sound one.
+    printable(&text.replace(char::is_control, " ")).replace('\n', " ")
 }
 
 /// "1 entry", "1,200 entries".
