@@ -8,7 +8,7 @@
 <div role="radiogroup" aria-label={label}>
   {#each Object.entries(options) as [key, text] (key)}
     <label class={{ chosen: value === key }}>
-      <input type="radio" {name} value={key} bind:group={value} />{text}
+      <input type="radio" class="cover" {name} value={key} bind:group={value} />{text}
     </label>
   {/each}
 </div>
@@ -23,7 +23,6 @@
     background: var(--hover);
   }
   label {
-    position: relative;
     padding: 4px 11px;
     border-radius: 6px;
     color: var(--muted);
@@ -38,16 +37,5 @@
       var(--shadow),
       0 0 0 1px var(--line-strong);
     color: var(--text);
-  }
-  input[type="radio"] {
-    position: absolute;
-    inset: 0;
-    width: 100%;
-    height: 100%;
-    border-radius: inherit;
-    background: none;
-    outline-offset: 0;
-    cursor: pointer;
-    appearance: none;
   }
 </style>

@@ -56,6 +56,9 @@ export function watchKey(event: KeyboardEvent) {
 /** An attachment that gives its element the focus. */
 export const focus = (element: HTMLElement) => element.focus();
 
+/** An attachment that scrolls its element into view. */
+export const reveal = (element: Element) => element.scrollIntoView({ block: "nearest" });
+
 /** An attachment that moves the focus among an element's buttons with the arrow keys, Home and End. */
 export const arrows = (back: string, forward: string) => (element: HTMLElement) =>
   on(element, "keydown", (event) => {

@@ -119,6 +119,14 @@ export class Session {
     return this.write(call("change_session", { session: this.id, change }));
   }
 
+  markStepDone() {
+    return this.act(call("step_done", { session: this.id }));
+  }
+
+  saveReceipt() {
+    return this.act(call("save_receipt", { session: this.id }), "Receipt saved.");
+  }
+
   compose(anchor: boolean) {
     const input: Input = { kind: "note", text: "", reason: null, scope: "project", anchor, replaces: null };
     this.editing = { title: anchor ? "Add an anchor" : "Add a note", input };

@@ -5,7 +5,7 @@ import { app, attempt } from "./app.svelte";
 import { Session } from "./session.svelte";
 import type { Backups, ModelStatus, SessionRow, Settings } from "./types";
 
-export type Screen = "session" | "agenda" | "preferences" | "verify" | "settings";
+type Screen = "session" | "agenda" | "preferences" | "verify" | "settings";
 export type SettingsTab = "general" | "model" | "security" | "backup" | "records";
 
 class Workspace {
@@ -23,6 +23,7 @@ class Workspace {
 
   /** The rows that may be shown. Every list that spans sessions starts from these, or asks `hides`. */
   visible = $derived(this.rows.filter((row) => !this.hides(row.client)));
+  hasSample = $derived(this.rows.some((row) => row.sample));
 
   // Sessions are kept once visited, so that a reply goes on while another one shows.
   #visited: Session[] = [];

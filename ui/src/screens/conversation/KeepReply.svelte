@@ -1,11 +1,10 @@
 <script lang="ts">
   import Field from "../../components/Field.svelte";
+  import Form from "../../components/Form.svelte";
   import Sheet from "../../components/Sheet.svelte";
-  import TaskStatus from "../../components/TaskStatus.svelte";
   import { call } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { day, isoDay } from "../../lib/format";
-  import { submit } from "../../lib/input";
   import { getSession } from "../../lib/session.svelte";
   import { Task } from "../../lib/task.svelte";
 
@@ -30,12 +29,7 @@
   lead="The model can then look it up and cite it, like any other document."
   {onclose}
 >
-  <form class="stack" onsubmit={submit(keep)}>
+  <Form {task} action="Keep…" onsubmit={keep} oncancel={onclose}>
     <Field label="Document name" required bind:value={name} />
-    <TaskStatus {task} />
-    <div class="row end">
-      <button type="button" class="button" onclick={onclose}>Cancel</button>
-      <button class="button primary" disabled={task.busy}>Keep…</button>
-    </div>
-  </form>
+  </Form>
 </Sheet>

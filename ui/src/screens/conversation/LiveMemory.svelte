@@ -1,7 +1,6 @@
 <!-- What the model remembers, beside the conversation. -->
 <script lang="ts">
   import StateView from "../../components/StateView.svelte";
-  import { call } from "../../lib/api";
   import { count } from "../../lib/format";
   import { Anchor, Plus } from "../../lib/icons";
   import { getSession } from "../../lib/session.svelte";
@@ -77,7 +76,7 @@
       <button
         class="button small"
         title="Drops {count(overview.temporary_count, 'temporary note')}"
-        onclick={() => session.act(call("step_done", { session: session.id }))}
+        onclick={() => session.markStepDone()}
       >
         Mark the step done
       </button>

@@ -1,9 +1,8 @@
 <script lang="ts">
   import { tick } from "svelte";
   import Field from "../../components/Field.svelte";
+  import Form from "../../components/Form.svelte";
   import Sheet from "../../components/Sheet.svelte";
-  import TaskStatus from "../../components/TaskStatus.svelte";
-  import { submit } from "../../lib/input";
   import { getSession } from "../../lib/session.svelte";
   import { Task } from "../../lib/task.svelte";
 
@@ -30,12 +29,7 @@
   lead="Copy the whole reply from your chat site. It is checked like any other, and nothing is remembered until you say yes."
   {onclose}
 >
-  <form class="stack" onsubmit={submit(read)}>
+  <Form {task} action="Add to the conversation" onsubmit={read} oncancel={onclose}>
     <Field label="The model’s reply" rows={10} required bind:value={reply} />
-    <TaskStatus {task} />
-    <div class="row end">
-      <button type="button" class="button" onclick={onclose}>Cancel</button>
-      <button class="button primary" disabled={task.busy}>Add to the conversation</button>
-    </div>
-  </form>
+  </Form>
 </Sheet>

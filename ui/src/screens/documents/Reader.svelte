@@ -5,7 +5,7 @@
   import Sheet from "../../components/Sheet.svelte";
   import { call } from "../../lib/api";
   import { ChevronLeft, ChevronRight } from "../../lib/icons";
-  import { unassisted } from "../../lib/input";
+  import { reveal, unassisted } from "../../lib/input";
   import { Loaded } from "../../lib/load.svelte";
   import { getSession, type Reading } from "../../lib/session.svelte";
   import { markPassages } from "./passages";
@@ -28,8 +28,7 @@
     if (file && Number.isInteger(wanted)) page = Math.max(1, Math.min(file.pages, wanted));
   }
 
-  const reveal = (paper: HTMLElement) =>
-    (paper.querySelector("mark") ?? paper).scrollIntoView({ block: "nearest" });
+  const showPassage = (paper: HTMLElement) => reveal(paper.querySelector("mark") ?? paper);
 </script>
 
 <Sheet wide title={file?.name ?? "Document"} onclose={() => (session.reading = undefined)}>
@@ -75,7 +74,7 @@
       {/each}
       {#key parts}
         <!-- svelte-ignore a11y_no_noninteractive_tabindex (WebKit scrolls by keyboard only what can take the focus) -->
-        <section class="paper scroll" aria-label="Text of the page" tabindex="0" {@attach reveal}>
+        <section class="paper scroll" aria-label="Text of the page" tabindex="0" {@attach showPassage}>
           <p class="written" dir="auto">
             {#each parts as { text, marked }, index (index)}{#if marked}<mark>
                   {text}

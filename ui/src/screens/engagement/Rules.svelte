@@ -1,11 +1,11 @@
 <!-- What an engagement keeps. A new one and an existing one are asked in the same words. -->
 <script lang="ts">
+  import type { Snippet } from "svelte";
   import Field from "../../components/Field.svelte";
   import Switch from "../../components/Switch.svelte";
   import { app } from "../../lib/app.svelte";
   import { day, isoDay } from "../../lib/format";
   import type { NewSession } from "../../lib/types";
-  import type { Snippet } from "svelte";
 
   type Props = {
     rules: Pick<NewSession, "keep_transcripts" | "allow_sensitive">;

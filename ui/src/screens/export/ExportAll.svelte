@@ -1,11 +1,11 @@
 <script lang="ts">
+  import Form from "../../components/Form.svelte";
   import Notice from "../../components/Notice.svelte";
   import Sheet from "../../components/Sheet.svelte";
-  import TaskStatus from "../../components/TaskStatus.svelte";
   import { call } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { count, quarter } from "../../lib/format";
-  import { focus, submit } from "../../lib/input";
+  import { focus } from "../../lib/input";
   import { ownTask } from "../../lib/task.svelte";
   import type { Exported, Filter } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
@@ -44,13 +44,14 @@
     {/if}
     <div class="row end"><button class="button primary" onclick={onclose} {@attach focus}>Done</button></div>
   {:else}
-    <form class="stack" onsubmit={submit(write)}>
+    <Form
+      {task}
+      action="Choose a folder and export…"
+      doing="Writing the bundles"
+      onsubmit={write}
+      oncancel={onclose}
+    >
       <FilterFields bind:filter />
-      <TaskStatus {task} doing="Writing the bundles" />
-      <div class="row end">
-        <button type="button" class="button" onclick={onclose}>Cancel</button>
-        <button class="button primary" disabled={task.busy}>Choose a folder and export…</button>
-      </div>
-    </form>
+    </Form>
   {/if}
 </Sheet>

@@ -56,8 +56,4 @@
     padding: 10px 12px;
     border-radius: 9px;
   }
-  .card:has(:checked) {
-    border-color: var(--accent);
-    background: var(--accent-soft);
-  }
 </style>

@@ -19,7 +19,6 @@
   import NoteRow from "./NoteRow.svelte";
 
   const session = getSession();
-  const here = { session: session.id };
   let text = $state("");
   let shown = $state<Scope | "all">("all");
   let importing = $state<Picked>();
@@ -29,7 +28,7 @@
   const notes = new Paged(
     () => scope,
     (scope, after: Note | undefined, limit) =>
-      call("notes", { ...here, query: { scope, before: after?.id ?? null, limit } }),
+      call("notes", { session: session.id, query: { scope, before: after?.id ?? null, limit } }),
     () => session.revision,
   );
 
@@ -51,7 +50,7 @@
   {#if scope === "temporary" && temporary && session.writable}
     <Notice>
       {count(temporary, "temporary note")} will be dropped when this step of the work is done.
-      {#snippet actions()}<button class="button small" onclick={() => session.act(call("step_done", here))}>
+      {#snippet actions()}<button class="button small" onclick={() => session.markStepDone()}>
           Mark the step done
         </button>{/snippet}
     </Notice>

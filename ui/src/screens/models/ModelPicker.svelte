@@ -1,4 +1,4 @@
-<!-- The six ways to work, as equals. -->
+<!-- Sets up whichever way to work the user picks. -->
 <script lang="ts">
   import Await from "../../components/Await.svelte";
   import Notice from "../../components/Notice.svelte";
@@ -7,7 +7,6 @@
   import { call } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
   import { size } from "../../lib/format";
-  import { Clipboard, Download, FolderOpen, Globe, Laptop, PenLine } from "../../lib/icons";
   import { Loaded } from "../../lib/load.svelte";
   import type { Assistant } from "../../lib/types";
   import { TRIAL_WARNING } from "../../lib/words";
@@ -15,42 +14,16 @@
   import LocalPrograms from "./LocalPrograms.svelte";
   import ServerForm from "./ServerForm.svelte";
   import { setup } from "./setup.svelte";
+  import Ways, { type Way } from "./Ways.svelte";
 
   const { onchosen }: { onchosen: () => void } = $props();
 
-  const WAYS = [
-    { way: "file", icon: FolderOpen, name: "A model file", text: "From a disk or a USB stick" },
-    {
-      way: "download",
-      icon: Download,
-      name: "Download a model",
-      text: "Once, then it runs offline",
-      network: true,
-    },
-    {
-      way: "local",
-      icon: Laptop,
-      name: "Ollama or LM Studio",
-      text: "Already on this computer",
-      network: true,
-    },
-    { way: "server", icon: Globe, name: "A server", text: "Your firm’s, or a provider’s", network: true },
-    { way: "clipboard", icon: Clipboard, name: "Copy and paste", text: "With an approved chat site" },
-    { way: "notes", icon: PenLine, name: "Notes only", text: "No model at all" },
-  ];
-
-  const name = $props.id();
+  const NEED_NETWORK: Way[] = ["download", "local", "server"];
   const { task } = setup;
   const offers = new Loaded(() => call("model_offers"));
   const current = workspace.model?.assistant;
-  let way = $state<string>(
-    current?.mode === "model"
-      ? current.choice.kind
-      : current?.mode === "notes_only"
-        ? "notes"
-        : (current?.mode ?? "file"),
-  );
-  const barred = $derived(app.status?.policy.no_network && WAYS.find((it) => it.way === way)?.network);
+  let way = $state<Way>(current?.mode === "model" ? current.choice.kind : (current?.mode ?? "file"));
+  const barred = $derived(app.status?.policy.no_network && NEED_NETWORK.includes(way));
 
   async function choose(...how: Parameters<typeof setup.use>) {
     if (await setup.use(...how)) onchosen();
@@ -65,15 +38,7 @@
     });
 </script>
 
-<div class="ways" role="radiogroup" aria-label="Ways to work">
-  {#each WAYS as { way: value, icon: Icon, name: title, text } (value)}
-    <label class="card">
-      <input type="radio" {name} {value} bind:group={way} onchange={() => (task.failure = undefined)} />
-      <span class="row"><Icon /><strong>{title}</strong></span>
-      <span class="small muted">{text}</span>
-    </label>
-  {/each}
-</div>
+<Ways bind:way onchange={() => (task.failure = undefined)} />
 
 <TaskStatus
   {task}
@@ -154,45 +119,7 @@
 </fieldset>
 
 <style>
-  .ways {
-    display: grid;
-    grid-template-columns: repeat(3, 1fr);
-    gap: 8px;
-  }
-  label {
-    position: relative;
-    display: flex;
-    flex-direction: column;
-    gap: 3px;
-    padding: 12px 14px;
-    border-radius: 10px;
-  }
-  label:hover {
-    border-color: var(--line-strong);
-  }
-  label:has(:checked) {
-    border-color: var(--accent);
-    background: var(--accent-soft);
-  }
-  label :global(.lucide) {
-    color: var(--accent);
-  }
-  input[type="radio"] {
-    position: absolute;
-    inset: 0;
-    width: 100%;
-    height: 100%;
-    border-radius: inherit;
-    background: none;
-    cursor: pointer;
-    appearance: none;
-  }
   fieldset {
     min-height: 160px;
-  }
-  @media (max-width: 760px) {
-    .ways {
-      grid-template-columns: 1fr 1fr;
-    }
   }
 </style>

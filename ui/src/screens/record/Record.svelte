@@ -34,7 +34,6 @@
   };
 
   const session = getSession();
-  const here = { session: session.id };
   let group = $state<keyof typeof NAMES>("all");
   let days = $state.raw<Days>({ from: null, to: null });
   let text = $state("");
@@ -43,7 +42,7 @@
   const log = new Paged(
     () => ({ kinds: GROUPS[group], ...days, text: text || null }),
     (query, after: LogRow | undefined, limit) =>
-      call("log", { ...here, query: { ...query, before: after?.number ?? null, limit } }),
+      call("log", { session: session.id, query: { ...query, before: after?.number ?? null, limit } }),
     () => session.revision,
   );
 
@@ -64,7 +63,7 @@
     <button
       class="button"
       title="A small signed file with no content, to send to a client or compliance officer"
-      onclick={() => session.act(call("save_receipt", here), "Receipt saved.")}
+      onclick={() => session.saveReceipt()}
     >
       Save a receipt…
     </button>

@@ -57,12 +57,7 @@
       A receipt is due. Sent to the client or a compliance officer, it shows later that the record wasn’t
       rewritten.
       {#snippet actions()}
-        <button
-          class="button small"
-          onclick={() => session.act(call("save_receipt", here), "Receipt saved.")}
-        >
-          Save a receipt…
-        </button>
+        <button class="button small" onclick={() => session.saveReceipt()}> Save a receipt… </button>
         <button class="button small quiet" onclick={() => (session.dismissed.receipt = true)}>Not now</button>
       {/snippet}
     </Notice>

@@ -1,11 +1,10 @@
 <script lang="ts">
   import Field from "../../components/Field.svelte";
+  import Form from "../../components/Form.svelte";
   import NewPassphrase from "../../components/NewPassphrase.svelte";
   import Sheet from "../../components/Sheet.svelte";
-  import TaskStatus from "../../components/TaskStatus.svelte";
   import { call } from "../../lib/api";
   import { app } from "../../lib/app.svelte";
-  import { submit } from "../../lib/input";
   import { Task } from "../../lib/task.svelte";
 
   const { onclose }: { onclose: () => void } = $props();
@@ -27,13 +26,8 @@
   lead="Backups that you have already made still open with the old one."
   {onclose}
 >
-  <form class="stack" onsubmit={submit(change)}>
+  <Form {task} action="Change passphrase" onsubmit={change} oncancel={onclose}>
     <Field label="Current passphrase" type="password" required bind:value={old} />
     <NewPassphrase bind:value={next} />
-    <TaskStatus {task} />
-    <div class="row end">
-      <button type="button" class="button" onclick={onclose}>Cancel</button>
-      <button class="button primary" disabled={task.busy}>Change passphrase</button>
-    </div>
-  </form>
+  </Form>
 </Sheet>

@@ -49,7 +49,7 @@
           bind:value={() => settings.theme, (theme) => workspace.changeSettings({ theme })}
         />
       </Setting>
-      {#if !workspace.rows.some((row) => row.sample)}
+      {#if !workspace.hasSample}
         <Setting
           label="Sample engagement"
           hint="An invented client, to look around with. You can remove it again."

@@ -3,7 +3,7 @@
   import { app } from "../../lib/app.svelte";
   import { count, matches } from "../../lib/format";
   import { ChevronDown, ChevronRight, Scale } from "../../lib/icons";
-  import { arrows } from "../../lib/input";
+  import { arrows, reveal } from "../../lib/input";
   import type { SessionRow } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
 
@@ -28,19 +28,14 @@
   const tabStop = $derived((active.find((row) => row.id === workspace.session?.id) ?? active[0])?.id);
 
   function byClient(rows: SessionRow[]) {
-    const groups: Record<string, SessionRow[]> = Object.create(null);
-    for (const row of rows) (groups[row.client] ??= []).push(row);
-    return [...new Set(rows.map((row) => row.client))].map((client) => ({
-      client,
-      rows: groups[client] ?? [],
-    }));
+    const groups = new Map(rows.map((row) => [row.client, [] as SessionRow[]]));
+    for (const row of rows) groups.get(row.client)?.push(row);
+    return groups;
   }
-
-  const reveal = (element: HTMLElement) => element.scrollIntoView({ block: "nearest" });
 </script>
 
 {#snippet clients(list: SessionRow[])}
-  {#each byClient(list) as { client, rows } (client)}
+  {#each byClient(list) as [client, rows] (client)}
     <div class="client" role="group" aria-label={client}>
       <p class="label clip" dir="auto" title={client}>{client}</p>
       {#each rows as row (row.id)}
@@ -97,8 +92,8 @@
   }
   .label {
     padding: 2px 9px;
-    text-align: left;
   }
+  .label,
   .grow {
     text-align: left;
   }

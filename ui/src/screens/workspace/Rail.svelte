@@ -2,27 +2,11 @@
   import Search from "../../components/Search.svelte";
   import { app } from "../../lib/app.svelte";
   import { fromToday } from "../../lib/format";
-  import {
-    CalendarDays,
-    Eye,
-    EyeOff,
-    Lock,
-    PenLine,
-    Plus,
-    Settings,
-    ShieldCheck,
-    TriangleAlert,
-  } from "../../lib/icons";
+  import { Eye, EyeOff, Lock, Plus, TriangleAlert } from "../../lib/icons";
   import { shortcut } from "../../lib/input";
   import { workspace } from "../../lib/workspace.svelte";
   import Clients from "./Clients.svelte";
-
-  const SCREENS = [
-    { screen: "agenda", label: "Deadlines", icon: CalendarDays },
-    { screen: "preferences", label: "My preferences", icon: PenLine },
-    { screen: "verify", label: "Verify a bundle", icon: ShieldCheck },
-    { screen: "settings", label: "Settings", icon: Settings },
-  ] as const;
+  import { SCREENS } from "./screens";
 
   let query = $state("");
   const sharing = $derived(app.look.sharing);
@@ -75,13 +59,13 @@
             : "No backup yet"}
       </button>
     {/if}
-    {#each SCREENS as { screen, label, icon: Icon } (screen)}
+    {#each SCREENS as { screen, name, icon: Icon } (screen)}
       <button
         class="item"
         aria-current={workspace.screen === screen ? "page" : undefined}
         onclick={() => workspace.show(screen)}
       >
-        <Icon />{label}
+        <Icon />{name}
       </button>
     {/each}
     <button

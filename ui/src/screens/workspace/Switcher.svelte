@@ -3,18 +3,10 @@
   import type { Component } from "svelte";
   import Modal from "../../components/Modal.svelte";
   import { matches } from "../../lib/format";
-  import {
-    Briefcase,
-    CalendarDays,
-    Lock,
-    PenLine,
-    Plus,
-    Search,
-    Settings,
-    ShieldCheck,
-  } from "../../lib/icons";
-  import { shortcut, unassisted } from "../../lib/input";
+  import { Briefcase, Lock, Plus, Search } from "../../lib/icons";
+  import { reveal, shortcut, unassisted } from "../../lib/input";
   import { workspace } from "../../lib/workspace.svelte";
+  import { SCREENS } from "./screens";
 
   type Option = {
     name: string;
@@ -32,13 +24,10 @@
 
   const commands: Option[] = [
     { name: "New engagement", icon: Plus, aside: shortcut("N"), run: () => (workspace.sheet = "new") },
-    { name: "Deadlines", icon: CalendarDays, run: () => workspace.show("agenda") },
-    { name: "My preferences", icon: PenLine, run: () => workspace.show("preferences") },
-    { name: "Verify a bundle", icon: ShieldCheck, run: () => workspace.show("verify") },
-    { name: "Settings", icon: Settings, aside: shortcut(","), run: () => workspace.show("settings") },
+    ...SCREENS.map(({ screen, ...option }) => ({ ...option, run: () => workspace.show(screen) })),
     { name: "Lock", icon: Lock, aside: shortcut("L"), run: () => workspace.lock() },
   ];
-  if (!workspace.rows.some((row) => row.sample)) {
+  if (!workspace.hasSample) {
     commands.push({ name: "Explore a sample", icon: Briefcase, run: () => workspace.addSample() });
   }
 
@@ -73,8 +62,6 @@
     else return;
     event.preventDefault();
   }
-
-  const reveal = (element: HTMLElement) => element.scrollIntoView({ block: "nearest" });
 </script>
 
 <Modal

@@ -1,4 +1,6 @@
 <script lang="ts">
+  import { untrack } from "svelte";
+  import { MediaQuery } from "svelte/reactivity";
   import Await from "../../components/Await.svelte";
   import Empty from "../../components/Empty.svelte";
   import Modal from "../../components/Modal.svelte";
@@ -11,8 +13,6 @@
   import { commandKey, sheetIsOpen, shortcut } from "../../lib/input";
   import { Loaded } from "../../lib/load.svelte";
   import { workspace } from "../../lib/workspace.svelte";
-  import { untrack } from "svelte";
-  import { MediaQuery } from "svelte/reactivity";
   import Agenda from "../agenda/Agenda.svelte";
   import EngagementForm from "../engagement/EngagementForm.svelte";
   import Preferences from "../preferences/Preferences.svelte";
@@ -92,7 +92,7 @@
           : "An engagement is one matter for one client, with its own memory, key and record."}
       >
         <button class="button primary" onclick={() => (workspace.sheet = "new")}>New engagement</button>
-        {#if !workspace.rows.some((row) => row.sample)}
+        {#if !workspace.hasSample}
           <button class="button" onclick={() => workspace.addSample()}>Explore a sample</button>
         {/if}
       </Empty>
