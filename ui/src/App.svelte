@@ -5,6 +5,7 @@
   import Gate from "./components/Gate.svelte";
   import Notice from "./components/Notice.svelte";
   import Toast from "./components/Toast.svelte";
+  import Working from "./components/Working.svelte";
   import { failureOf, type Picked } from "./lib/api";
   import { app } from "./lib/app.svelte";
   import { sentence } from "./lib/format";
@@ -76,3 +77,4 @@
 {/await}
 
 <Toast />
+<Working />

@@ -17,7 +17,6 @@
     height: 12px;
     border-radius: 6px;
     background: var(--line);
-    animation: pulse 1.6s infinite;
   }
   i:first-of-type {
     width: 90%;

@@ -7,11 +7,11 @@
   /** `unit` writes an amount of progress; without it, the share shows. */
   type Props = { task: Task; doing?: string; unit?: (amount: number) => string };
   const { task, doing = "Working", unit }: Props = $props();
-  const [done, total] = $derived(task.progress);
-  const percent = $derived(total ? Math.min(100, Math.floor((100 * done) / total)) : undefined);
 </script>
 
-{#if task.job !== undefined}
+{#if task.progress}
+  {const { done, total, polls } = $derived(task.progress)}
+  {const percent = $derived(total ? Math.min(100, Math.floor((100 * done) / total)) : undefined)}
   <div class="working row">
     <div class="grow stack tight">
       <p class="row small">
@@ -19,7 +19,8 @@
         {#if total}<span class="muted">{unit ? `${unit(done)} of ${unit(total)}` : `${percent}%`}</span>{/if}
       </p>
       <div class="track" role="progressbar" aria-label={doing} aria-valuenow={percent}>
-        <div class={{ unknown: !total }} style:width="{percent ?? 100}%"></div>
+        <!-- Only a poll moves it: an animation would paint every frame, on the cores that do the work. -->
+        <div style:width="{percent ?? 20}%" style:margin-left="{total ? 0 : (polls % 17) * 5}%"></div>
       </div>
     </div>
     <button type="button" class="button small" onclick={() => task.cancel()}>Cancel</button>
@@ -36,7 +37,6 @@
     border-radius: 9px;
     background: var(--sunken);
     font-variant-numeric: tabular-nums;
-    animation: appear 0.2s 0.15s backwards;
   }
   .track {
     height: 4px;
@@ -47,9 +47,5 @@
   .track div {
     height: 100%;
     background: var(--accent);
-    transition: width 0.25s linear;
-  }
-  .unknown {
-    animation: pulse 1.2s infinite;
   }
 </style>

@@ -2,6 +2,7 @@
 
 import { Channel, invoke } from "@tauri-apps/api/core";
 import type * as T from "./types";
+import { waitFor } from "./waiting.svelte";
 
 /** A file that the user picked or dropped. The page never learns its path. */
 export type Picked = { handle: number; name: string };
@@ -111,7 +112,9 @@ type Arguments<Name extends keyof Commands> = undefined extends Commands[Name][0
 
 /** Runs a command. It rejects with a `Failure`. */
 export function call<Name extends keyof Commands>(name: Name, ...[args]: Arguments<Name>) {
-  return invoke<Commands[Name][1]>(name, args as Record<string, unknown> | undefined);
+  const fields = args as Record<string, unknown> | undefined;
+  const command = invoke<Commands[Name][1]>(name, fields);
+  return fields?.job === undefined ? waitFor(command) : command;
 }
 
 /** What to show for an error: nothing, when the user said no or the app has just locked. */

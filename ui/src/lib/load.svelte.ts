@@ -47,7 +47,7 @@ export class Paged<Query, Row> extends Loaded<{ query: Query; rows: Row[]; more:
       const shown = untrack(() => this.value);
       const limit = shown && shown.query === query ? Math.max(PAGE, shown.rows.length) : PAGE;
       const rows = await read(query, undefined, limit);
-      return { query, rows, more: rows.length >= PAGE };
+      return { query, rows, more: rows.length >= limit };
     }, revision);
     this.#read = read;
   }

@@ -10,9 +10,9 @@ const POLL_MS = 250;
 export class Task {
   busy = $state(false);
   failure = $state.raw<Failure>();
-  /** Set while the work can be cancelled. */
-  job = $state<number>();
-  progress = $state.raw<[done: number, total: number]>([0, 0]);
+  /** Set once a job has run long enough to be worth showing. `total` is 0 while it isn't known. */
+  progress = $state.raw<{ done: number; total: number; polls: number }>();
+  #job?: number;
 
   async run(work: () => Promise<unknown>) {
     if (this.busy) return;
@@ -29,23 +29,25 @@ export class Task {
   /** For work that reports progress and can be cancelled. */
   runJob(work: (job: number) => Promise<unknown>) {
     return this.run(async () => {
-      const job = (this.job = makeJob());
-      this.progress = [0, 0];
+      const job = (this.#job = makeJob());
+      let polls = 0;
       const poll = setInterval(async () => {
-        const progress = await call("progress", { job });
-        if (this.job === job) this.progress = progress;
+        const [done, total] = await call("progress", { job });
+        // Many jobs begin with a picker or a question, and nothing is under way until it is answered.
+        if (this.#job === job && (total || document.hasFocus()))
+          this.progress = { done, total, polls: ++polls };
       }, POLL_MS);
       try {
         await work(job);
       } finally {
         clearInterval(poll);
-        this.job = undefined;
+        this.#job = this.progress = undefined;
       }
     });
   }
 
   cancel() {
-    if (this.job !== undefined) void call("cancel", { job: this.job });
+    if (this.#job !== undefined) void call("cancel", { job: this.#job });
   }
 }
 

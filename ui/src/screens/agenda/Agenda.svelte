@@ -1,8 +1,8 @@
 <script lang="ts">
   import Await from "../../components/Await.svelte";
   import Empty from "../../components/Empty.svelte";
+  import Gradual from "../../components/Gradual.svelte";
   import Menu from "../../components/Menu.svelte";
-  import More from "../../components/More.svelte";
   import Notice from "../../components/Notice.svelte";
   import Page from "../../components/Page.svelte";
   import { call } from "../../lib/api";
@@ -10,10 +10,10 @@
   import { count, daysUntil } from "../../lib/format";
   import { CalendarDays, Download } from "../../lib/icons";
   import { Loaded } from "../../lib/load.svelte";
+  import type { Deadline } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
   import DeadlineRow from "./DeadlineRow.svelte";
 
-  const PAGE = 100;
   /** Each span's name, and its first and last day counted from today. */
   const SPANS = [
     ["Just passed", -7, -1],
@@ -24,7 +24,6 @@
   ] as const;
 
   const agenda = new Loaded(() => call("agenda"));
-  let limit = $state(PAGE);
   let showPast = $state(false);
 
   const deadlines = $derived(agenda.value?.filter(({ session }) => !workspace.hides(session.client)) ?? []);
@@ -34,6 +33,12 @@
   const save = (withNames: boolean) =>
     attempt(() => call("export_agenda", { withNames }), "Calendar file saved.");
 </script>
+
+{#snippet list(rows: Deadline[])}
+  <ul class="list">
+    {#each rows as deadline (deadline)}<DeadlineRow {deadline} />{/each}
+  </ul>
+{/snippet}
 
 <Page
   level={1}
@@ -55,20 +60,21 @@
   {/snippet}
   {#if app.look.sharing}<Notice>Other clients’ deadlines are hidden while you share your screen.</Notice>{/if}
   <Await data={agenda}>
-    {#each SPANS as [name, first, last] (name)}
-      {const rows = $derived(
-        coming.slice(0, limit).filter(({ date }) => daysUntil(date) >= first && daysUntil(date) <= last),
-      )}
-      {#if rows.length}
-        <div class="stack tight">
-          <h2 class="label">{name}</h2>
-          <ul class="list">
-            {#each rows as deadline (deadline)}<DeadlineRow {deadline} />{/each}
-          </ul>
-        </div>
-      {/if}
-    {/each}
-    {#if coming.length > limit}<More shown={limit} onmore={() => (limit += PAGE)} />{/if}
+    <Gradual items={coming}>
+      {#snippet children(shown)}
+        {#each SPANS as [name, first, last] (name)}
+          {const rows = $derived(
+            shown.filter(({ date }) => daysUntil(date) >= first && daysUntil(date) <= last),
+          )}
+          {#if rows.length}
+            <div class="stack tight">
+              <h2 class="label">{name}</h2>
+              {@render list(rows)}
+            </div>
+          {/if}
+        {/each}
+      {/snippet}
+    </Gradual>
     {#if !coming.length}
       <Empty
         icon={CalendarDays}
@@ -79,9 +85,7 @@
     {#if past.length}
       <details bind:open={showPast}>
         <summary>{count(past.length, "earlier date")}</summary>
-        {#if showPast}<ul class="list">
-            {#each past as deadline (deadline)}<DeadlineRow {deadline} />{/each}
-          </ul>{/if}
+        {#if showPast}<Gradual items={past} children={list} />{/if}
       </details>
     {/if}
   </Await>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Await from "../../components/Await.svelte";
   import Empty from "../../components/Empty.svelte";
+  import Gradual from "../../components/Gradual.svelte";
   import Page from "../../components/Page.svelte";
   import Segmented from "../../components/Segmented.svelte";
   import { call } from "../../lib/api";
@@ -36,7 +37,6 @@
   {/snippet}
   <Await data={anchors}>
     {#snippet children(histories)}
-      {const retired = $derived(histories.filter((history) => history.retired))}
       {#if !histories.length}
         <Empty
           icon={Anchor}
@@ -46,13 +46,14 @@
       {:else if view === "compare"}
         <Compare {histories} bind:from />
       {:else}
-        {#each histories.filter((history) => !history.retired) as history (history.versions[0]?.note.id)}
-          <History {history} oncompare={compareFrom} />
-        {/each}
-        {#if retired.length}<h3 class="label">Retired</h3>{/if}
-        {#each retired as history (history.versions[0]?.note.id)}
-          <History {history} oncompare={compareFrom} />
-        {/each}
+        <Gradual items={histories.toSorted((a, b) => Number(!!a.retired) - Number(!!b.retired))}>
+          {#snippet children(shown)}
+            {#each shown as history, index (history.versions[0]?.note.id)}
+              {#if history.retired && !shown[index - 1]?.retired}<h3 class="label">Retired</h3>{/if}
+              <History {history} oncompare={compareFrom} />
+            {/each}
+          {/snippet}
+        </Gradual>
       {/if}
     {/snippet}
   </Await>

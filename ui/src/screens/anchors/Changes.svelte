@@ -1,5 +1,6 @@
 <!-- A difference between two sets of anchors, as a redline or side by side. -->
 <script lang="ts">
+  import Gradual from "../../components/Gradual.svelte";
   import Redline from "../../components/Redline.svelte";
   import type { AnchorHistory, Diff, Piece } from "../../lib/types";
   import { origin } from "../../lib/words";
@@ -34,29 +35,33 @@
 </script>
 
 {#if sides}<p class="heads sides label" aria-hidden="true"><span>Before</span><span>After</span></p>{/if}
-<ul class={{ full: histories }}>
-  {#each rows as { word, tone, pieces, now }, index (index)}
-    {const note = $derived(source(now))}
-    <li>
-      <span class="tag {tone}">{word}</span>
-      <div class="stack tight">
-        {#if sides}
-          <div class="sides">
-            <div><span class="unseen">Before:</span><Redline {pieces} without="added" /></div>
-            <div><span class="unseen">After:</span><Redline {pieces} without="removed" /></div>
+<Gradual items={rows}>
+  {#snippet children(shown)}
+    <ul class={{ full: histories }}>
+      {#each shown as { word, tone, pieces, now }, index (index)}
+        {const note = $derived(source(now))}
+        <li>
+          <span class="tag {tone}">{word}</span>
+          <div class="stack tight">
+            {#if sides}
+              <div class="sides">
+                <div><span class="unseen">Before:</span><Redline {pieces} without="added" /></div>
+                <div><span class="unseen">After:</span><Redline {pieces} without="removed" /></div>
+              </div>
+            {:else}
+              <Redline {pieces} />
+            {/if}
+            {#if note}
+              <p class={["small muted", { after: sides }]}>
+                {origin(note)}{#if note.reason}<br />Why: <bdi>{note.reason}</bdi>{/if}
+              </p>
+            {/if}
           </div>
-        {:else}
-          <Redline {pieces} />
-        {/if}
-        {#if note}
-          <p class={["small muted", { after: sides }]}>
-            {origin(note)}{#if note.reason}<br />Why: <bdi>{note.reason}</bdi>{/if}
-          </p>
-        {/if}
-      </div>
-    </li>
-  {/each}
-</ul>
+        </li>
+      {/each}
+    </ul>
+  {/snippet}
+</Gradual>
 
 <style>
   li {

@@ -3,6 +3,7 @@
   import Await from "../../components/Await.svelte";
   import CopyButton from "../../components/CopyButton.svelte";
   import Empty from "../../components/Empty.svelte";
+  import Gradual from "../../components/Gradual.svelte";
   import Segmented from "../../components/Segmented.svelte";
   import { call } from "../../lib/api";
   import { number } from "../../lib/format";
@@ -67,9 +68,13 @@
         {#if diff.unchanged.length}
           <details>
             <summary>{number(diff.unchanged.length)} unchanged</summary>
-            <ul class="bullets">
-              {#each diff.unchanged as text, index (index)}<li dir="auto">{text}</li>{/each}
-            </ul>
+            <Gradual items={diff.unchanged}>
+              {#snippet children(shown)}
+                <ul class="bullets">
+                  {#each shown as text, index (index)}<li dir="auto">{text}</li>{/each}
+                </ul>
+              {/snippet}
+            </Gradual>
           </details>
         {/if}
       {/snippet}

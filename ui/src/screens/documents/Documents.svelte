@@ -1,6 +1,7 @@
 <script lang="ts">
   import Await from "../../components/Await.svelte";
   import Empty from "../../components/Empty.svelte";
+  import Gradual from "../../components/Gradual.svelte";
   import Menu from "../../components/Menu.svelte";
   import Notice from "../../components/Notice.svelte";
   import Page from "../../components/Page.svelte";
@@ -81,25 +82,29 @@
             {/snippet}
           </Found>
         {:else}
-          <ul class="list" aria-label="Documents">
-            {#each rows as { id, name, pages, bytes, time } (id)}
-              <li class="file row">
-                <span class="badge plain"><FileText /></span>
-                <div class="grow">
-                  <button class="name link" dir="auto" onclick={() => read(id)}>{name}</button>
-                  <p class="small muted">{count(pages, "page")} · {size(bytes)} · added {day(time)}</p>
-                </div>
-                <Menu
-                  label="More about {name}"
-                  actions={() => [
-                    { label: "Read", run: () => read(id) },
-                    misfiledAction(session, id),
-                    eraseAction(session, id, "Remove for good…"),
-                  ]}
-                />
-              </li>
-            {/each}
-          </ul>
+          <Gradual items={rows}>
+            {#snippet children(shown)}
+              <ul class="list" aria-label="Documents">
+                {#each shown as { id, name, pages, bytes, time } (id)}
+                  <li class="file row">
+                    <span class="badge plain"><FileText /></span>
+                    <div class="grow">
+                      <button class="name link" dir="auto" onclick={() => read(id)}>{name}</button>
+                      <p class="small muted">{count(pages, "page")} · {size(bytes)} · added {day(time)}</p>
+                    </div>
+                    <Menu
+                      label="More about {name}"
+                      actions={() => [
+                        { label: "Read", run: () => read(id) },
+                        misfiledAction(session, id),
+                        eraseAction(session, id, "Remove for good…"),
+                      ]}
+                    />
+                  </li>
+                {/each}
+              </ul>
+            {/snippet}
+          </Gradual>
         {/if}
       {/if}
     {/snippet}

@@ -1,6 +1,7 @@
 <!-- A list of notes: first what would happen, then what did. -->
 <script lang="ts">
   import { onMount } from "svelte";
+  import Gradual from "../../components/Gradual.svelte";
   import Notice from "../../components/Notice.svelte";
   import Sheet from "../../components/Sheet.svelte";
   import TaskStatus from "../../components/TaskStatus.svelte";
@@ -15,7 +16,6 @@
   const session = getSession();
   const task = ownTask();
 
-  const LISTED = 200;
   let result = $state.raw<Imported>();
   let done = $state(false);
 
@@ -43,15 +43,19 @@
     {/if}
     {#if refused.length}
       <details open>
-        <summary class="label">Left out{refused.length > LISTED ? ` (the first ${LISTED})` : ""}</summary>
-        <ul class="list">
-          {#each refused.slice(0, LISTED) as { row, why }, index (index)}
-            <li class="row top">
-              <span class="number muted">Row {row}</span>
-              <p class="grow">{sentence(why)}</p>
-            </li>
-          {/each}
-        </ul>
+        <summary class="label">Left out</summary>
+        <Gradual items={refused}>
+          {#snippet children(shown)}
+            <ul class="list">
+              {#each shown as { row, why }, index (index)}
+                <li class="row top">
+                  <span class="number muted">Row {row}</span>
+                  <p class="grow">{sentence(why)}</p>
+                </li>
+              {/each}
+            </ul>
+          {/snippet}
+        </Gradual>
       </details>
     {/if}
     {#if first.length && !done}

@@ -1,6 +1,7 @@
 <!-- What is done to every engagement at once, and what is left of destroyed ones. -->
 <script lang="ts">
   import Await from "../../components/Await.svelte";
+  import Gradual from "../../components/Gradual.svelte";
   import Notice from "../../components/Notice.svelte";
   import Page from "../../components/Page.svelte";
   import Setting from "../../components/Setting.svelte";
@@ -84,25 +85,29 @@
     <h3 class="label">Certificates of destruction</h3>
     <Await data={certificates}>
       {#snippet children(all)}
-        <div class="list">
-          {#each all as { vault, client, title, time } (vault)}
-            {const hidden = $derived(workspace.hides(client))}
-            <Setting
-              label={hidden ? "Another client" : `${client} · ${title}`}
-              hint="Destroyed {moment(time)}"
-            >
-              <button
-                class="button"
-                disabled={hidden}
-                onclick={() => attempt(() => call("save_certificate", { vault }), "Certificate saved.")}
-              >
-                Save certificate…
-              </button>
-            </Setting>
-          {:else}
-            <p class="muted">When you destroy an engagement, its signed certificate is kept here.</p>
-          {/each}
-        </div>
+        <Gradual items={all}>
+          {#snippet children(shown)}
+            <div class="list">
+              {#each shown as { vault, client, title, time } (vault)}
+                {const hidden = $derived(workspace.hides(client))}
+                <Setting
+                  label={hidden ? "Another client" : `${client} · ${title}`}
+                  hint="Destroyed {moment(time)}"
+                >
+                  <button
+                    class="button"
+                    disabled={hidden}
+                    onclick={() => attempt(() => call("save_certificate", { vault }), "Certificate saved.")}
+                  >
+                    Save certificate…
+                  </button>
+                </Setting>
+              {:else}
+                <p class="muted">When you destroy an engagement, its signed certificate is kept here.</p>
+              {/each}
+            </div>
+          {/snippet}
+        </Gradual>
       {/snippet}
     </Await>
   </div>
