@@ -1,6 +1,6 @@
 <!-- A search box. `value` follows the typing after `delay`. -->
 <script lang="ts">
-  import { onDestroy } from "svelte";
+  import { onDestroy, untrack } from "svelte";
   import { Search } from "../lib/icons";
   import { unassisted } from "../lib/input";
 
@@ -24,6 +24,7 @@
     dir="auto"
     aria-label={label}
     placeholder={label}
+    value={untrack(() => value)}
     {...unassisted}
     oninput={(event) => follow(event.currentTarget.value)}
   />

@@ -1,5 +1,6 @@
 <!-- A task's progress with a way to cancel it, or why it failed. -->
 <script lang="ts">
+  import { app } from "../lib/app.svelte";
   import { sentence } from "../lib/format";
   import type { Task } from "../lib/task.svelte";
   import Notice from "./Notice.svelte";
@@ -26,7 +27,8 @@
     <button type="button" class="button small" onclick={() => task.cancel()}>Cancel</button>
   </div>
 {:else if task.failure}
-  <Notice tone="bad">{sentence(task.failure.message)}</Notice>
+  {const { message } = $derived(task.failure)}
+  <Notice tone="bad">{task.spansClients ? app.discreet(message) : sentence(message)}</Notice>
 {/if}
 
 <style>

@@ -1,6 +1,7 @@
 // What outlasts any one screen: the app's status, how the window looks, and passing messages.
 
 import { call, failureOf } from "./api";
+import { sentence } from "./format";
 import type { Status, Theme } from "./types";
 
 type Look = { theme: Theme; zoom: number; sharing: boolean };
@@ -20,6 +21,11 @@ class App {
   setLook(change: Partial<Look>) {
     this.look = { ...this.look, ...change };
     history.replaceState(this.look, "");
+  }
+
+  /** For a problem whose message may name any client. */
+  discreet(text: string) {
+    return this.look.sharing ? "Stop sharing your screen to read what went wrong." : sentence(text);
   }
 
   say(text: string) {

@@ -8,11 +8,17 @@ const POLL_MS = 250;
 
 /** One piece of work at a time, with its progress and failure. `TaskStatus` shows it. */
 export class Task {
+  /** Its failure may name any client. */
+  readonly spansClients: boolean;
   busy = $state(false);
   failure = $state.raw<Failure>();
   /** Set once a job has run long enough to be worth showing. `total` is 0 while it isn't known. */
   progress = $state.raw<{ done: number; total: number; polls: number }>();
   #job?: number;
+
+  constructor({ spansClients = false } = {}) {
+    this.spansClients = spansClients;
+  }
 
   async run(work: () => Promise<unknown>) {
     if (this.busy) return;
@@ -52,8 +58,7 @@ export class Task {
 }
 
 /** A task that is cancelled when its component goes. */
-export function ownTask() {
-  const task = new Task();
+export function ownTask(task = new Task()) {
   onDestroy(() => task.cancel());
   return task;
 }

@@ -73,7 +73,13 @@ class Workspace {
     session.tab = "conversation";
     app.toast = undefined;
     this.session = session;
-    void session.enter();
+    void this.#enter(session);
+  }
+
+  /** The shell takes the last one to open for the active one, and a slow one can finish after a later switch. */
+  async #enter(session: Session) {
+    await session.enter();
+    if (this.session && this.session !== session) await this.#enter(this.session);
   }
 
   /** Opens a session that has only just been made. */

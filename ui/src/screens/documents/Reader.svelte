@@ -28,6 +28,11 @@
     if (file && Number.isInteger(wanted)) page = Math.max(1, Math.min(file.pages, wanted));
   }
 
+  function goToTyped(field: HTMLInputElement) {
+    turnTo(Number(field.value));
+    field.value = String(page);
+  }
+
   const showPassage = (paper: HTMLElement) => reveal(paper.querySelector("mark") ?? paper);
 </script>
 
@@ -48,7 +53,7 @@
           inputmode="numeric"
           value={page}
           {...unassisted}
-          onchange={(event) => turnTo(Number(event.currentTarget.value))}
+          onchange={(event) => goToTyped(event.currentTarget)}
         />
       </label>
       <span class="muted">of {file.pages}</span>

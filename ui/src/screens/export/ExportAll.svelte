@@ -6,14 +6,14 @@
   import { app } from "../../lib/app.svelte";
   import { count, quarter } from "../../lib/format";
   import { focus } from "../../lib/input";
-  import { ownTask } from "../../lib/task.svelte";
+  import { ownTask, Task } from "../../lib/task.svelte";
   import type { Exported, Filter } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
   import { defaultFilter } from "./filter";
   import FilterFields from "./FilterFields.svelte";
 
   const { onclose }: { onclose: () => void } = $props();
-  const task = ownTask();
+  const task = ownTask(new Task({ spansClients: true }));
   let filter = $state<Filter>({ ...defaultFilter(), ...quarter(0) });
   let exported = $state.raw<Exported[]>();
 

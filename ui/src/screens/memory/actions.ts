@@ -2,14 +2,20 @@
 
 import type { Action } from "../../components/Menu.svelte";
 import { call } from "../../lib/api";
-import { attempt } from "../../lib/app.svelte";
+import { app, attempt } from "../../lib/app.svelte";
+import { count } from "../../lib/format";
 import type { Session } from "../../lib/session.svelte";
 import type { Note } from "../../lib/types";
 
 export const eraseAction = (session: Session, entry: number, label = "Erase for good…"): Action => ({
   label,
   danger: true,
-  run: () => session.act(call("erase", { session: session.id, entry })),
+  run: () =>
+    attempt(async () => {
+      const { length } = (await session.write(call("erase", { session: session.id, entry }))).still_quoted_in;
+      if (length)
+        app.say(`Erased. The text is still quoted in ${count(length, "entry", "entries")} of the record.`);
+    }),
 });
 
 const forgetAction = (session: Session, entry: number, label: string, misfiled = false): Action => ({

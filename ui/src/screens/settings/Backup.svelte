@@ -2,10 +2,11 @@
   import { Task } from "../../lib/task.svelte";
 
   // A backup goes on when the user looks elsewhere.
-  const task = new Task();
+  const task = new Task({ spansClients: true });
 </script>
 
 <script lang="ts">
+  import { onMount } from "svelte";
   import Notice from "../../components/Notice.svelte";
   import Page from "../../components/Page.svelte";
   import Setting from "../../components/Setting.svelte";
@@ -14,25 +15,31 @@
   import TaskStatus from "../../components/TaskStatus.svelte";
   import { call } from "../../lib/api";
   import { app, attempt } from "../../lib/app.svelte";
-  import { moment, sentence } from "../../lib/format";
+  import { moment } from "../../lib/format";
   import { workspace } from "../../lib/workspace.svelte";
   import RestoreForm from "./RestoreForm.svelte";
 
   const backups = $derived(workspace.backups);
   let restoring = $state(false);
 
-  const backUp = () =>
-    task.runJob(async (job) => {
+  // A daily backup happens unseen, and one that fails part-way changes the state too.
+  const refresh = () => attempt(() => workspace.refresh());
+  onMount(() => void refresh());
+
+  async function backUp() {
+    await task.runJob(async (job) => {
       await call("back_up", { job });
-      await workspace.refresh();
       app.say("Backup saved.");
     });
+    await refresh();
+  }
 
-  const setDaily = (on: boolean) =>
-    task.run(async () => {
-      await call("set_daily_backups", { on });
-      await workspace.refresh();
-    });
+  async function setDaily(on: boolean) {
+    await task.run(() => call("set_daily_backups", { on }));
+    await refresh();
+    // The notice at the top already says it.
+    if (task.failure?.message === backups?.problem) task.failure = undefined;
+  }
 
   function closeRestore() {
     restoring = false;
@@ -45,7 +52,7 @@
   lead="One encrypted file of everything. It opens with your passphrase or your recovery key, on any computer."
 >
   {#if backups?.problem}
-    <Notice tone="bad"><strong>The daily backup failed.</strong> {sentence(backups.problem)}</Notice>
+    <Notice tone="bad"><strong>The daily backup failed.</strong> {app.discreet(backups.problem)}</Notice>
   {:else if backups?.due}
     <Notice tone="caution">
       It is time for a backup. If this computer were lost, your recent work would go with it.
@@ -77,9 +84,6 @@
 
 {#if restoring}
   <Sheet title="Restore a backup" onclose={closeRestore}>
-    <RestoreForm
-      hides={(id) => workspace.hides(workspace.rows.find((row) => row.id === id)?.client)}
-      ondone={closeRestore}
-    />
+    <RestoreForm ondone={closeRestore} />
   </Sheet>
 {/if}

@@ -18,7 +18,9 @@
     "Conversation, Anchors, Memory, Documents, Record": `${shortcut("1")} to 5`,
     "New line in a message": "Shift Enter",
     "Stop a reply": "Esc",
+    "Save a note": shortcut("Enter"),
     "Larger, smaller, usual size": `${shortcut("+")}, −, 0`,
+    Settings: shortcut(","),
     Lock: shortcut("L"),
   };
 </script>

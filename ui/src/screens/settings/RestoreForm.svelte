@@ -2,18 +2,17 @@
   import Field from "../../components/Field.svelte";
   import FileField from "../../components/FileField.svelte";
   import NewPassphrase from "../../components/NewPassphrase.svelte";
-  import Notice from "../../components/Notice.svelte";
   import Segmented from "../../components/Segmented.svelte";
   import TaskStatus from "../../components/TaskStatus.svelte";
   import { call, type Picked } from "../../lib/api";
-  import { app } from "../../lib/app.svelte";
-  import { count, sentence } from "../../lib/format";
+  import { app, attempt } from "../../lib/app.svelte";
   import { focus, submit } from "../../lib/input";
   import { ownTask } from "../../lib/task.svelte";
   import type { Restored } from "../../lib/types";
+  import { workspace } from "../../lib/workspace.svelte";
+  import RestoreReport from "./RestoreReport.svelte";
 
-  type Props = { hides?: (session: string) => boolean; ondone: () => void; onback?: () => void };
-  const { hides, ondone, onback }: Props = $props();
+  const { ondone, onback }: { ondone: () => void; onback?: () => void } = $props();
 
   const task = ownTask();
   // Only an empty home takes a new passphrase.
@@ -26,32 +25,24 @@
 
   const restore = ({ handle }: Picked) =>
     task.runJob(async (job) => {
-      results = await call("restore", {
+      const restored = await call("restore", {
         file: handle,
         passphrase,
         recoveryKey: by === "key" ? recoveryKey.trim() : null,
         job,
       });
+      await attempt(() => workspace.refresh());
+      results = restored;
     });
+
+  // The backup's passphrase mustn't turn up as the new one.
+  function choose(next: typeof by) {
+    [by, passphrase, task.failure] = [next, "", undefined];
+  }
 </script>
 
 {#if results}
-  <Notice tone="good">
-    <strong>{count(results.filter((result) => result.restored).length, "engagement")} restored.</strong>
-  </Notice>
-  {#if results.length}
-    <details open={results.length < 8}>
-      <summary>What became of each</summary>
-      <ul class="list">
-        {#each results as { session, outcome }, index (index)}
-          <li>
-            {#if hides?.(session)}Another client{:else}<bdi>{session}</bdi>
-              <p class="small muted">{sentence(outcome)}</p>{/if}
-          </li>
-        {/each}
-      </ul>
-    </details>
-  {/if}
+  <RestoreReport {results} />
   <button class="button primary large" onclick={ondone} {@attach focus}>Continue</button>
 {:else}
   <form class="stack" onsubmit={submit(() => file && restore(file))}>
@@ -61,7 +52,7 @@
     <Segmented
       label="Open it with"
       options={{ passphrase: "I have its passphrase", key: "I have the recovery key" }}
-      bind:value={by}
+      bind:value={() => by, choose}
     />
     {#if by === "passphrase"}
       <Field

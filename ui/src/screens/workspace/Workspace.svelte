@@ -61,9 +61,7 @@
     {#if app.mended.length}
       <div class="mended">
         <Notice tone="caution">
-          {app.look.sharing
-            ? "Something had to be mended when you unlocked. Stop sharing to read about it."
-            : app.mended.map(sentence).join(" ")}
+          {app.discreet(app.mended.map(sentence).join(" "))}
           {#snippet actions()}<button class="button small" onclick={() => (app.mended = [])}>
               Dismiss
             </button>{/snippet}
