@@ -1,0 +1,33 @@
+import { expect, test, vi } from "vitest";
+
+/** A shell that takes the last session to finish opening for the active one. "slow" opens when it is let. */
+const shell = vi.hoisted(() => {
+  vi.stubGlobal("history", { state: null });
+  vi.stubGlobal("navigator", { userAgent: "" });
+  const state = { active: "", letOpen: () => {} };
+  const opening = new Promise<void>((resolve) => (state.letOpen = resolve));
+  async function invoke(command: string, { session = "" } = {}) {
+    if (command === "sessions") return [{ id: "slow" }, { id: "quick" }];
+    if (command === "enter" && session === "slow") await opening;
+    if (command === "enter") state.active = session;
+    return { session: { id: session }, turns: [] };
+  }
+  return Object.assign(state, { invoke });
+});
+vi.mock("@tauri-apps/api/core", () => ({ invoke: shell.invoke }));
+
+import { waiting } from "./waiting.svelte";
+import { workspace } from "./workspace.svelte";
+
+const settle = () => new Promise((resolve) => setTimeout(resolve));
+
+test("the session that shows ends up active, even if an earlier one opens after it", async () => {
+  await workspace.refresh();
+  workspace.open("slow");
+  workspace.open("quick");
+  await settle();
+  expect([shell.active, waiting.now]).toEqual(["quick", true]);
+  shell.letOpen();
+  await settle();
+  expect([shell.active, waiting.now]).toEqual(["quick", false]);
+});
