@@ -44,8 +44,12 @@
   }
   .body {
     padding: 6px 24px 22px;
+    overflow-x: hidden;
   }
-  /* Buttons that stay in view under a long body. */
+  /* Buttons that stay in view under a long body, and don't cover what has the focus. */
+  .body:has(> :global(.sheet-foot)) {
+    scroll-padding-bottom: 72px;
+  }
   .body > :global(.sheet-foot) {
     position: sticky;
     bottom: -22px;

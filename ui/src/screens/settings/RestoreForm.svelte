@@ -35,8 +35,12 @@
       results = restored;
     });
 
+  function chooseFile(picked?: Picked) {
+    [file, task.failure] = [picked, undefined];
+  }
+
   // The backup's passphrase mustn't turn up as the new one.
-  function choose(next: typeof by) {
+  function chooseWay(next: typeof by) {
     [by, passphrase, task.failure] = [next, "", undefined];
   }
 </script>
@@ -47,12 +51,17 @@
 {:else}
   <form class="stack" onsubmit={submit(() => file && restore(file))}>
     <div class="list">
-      <FileField label="Backup file" action="Choose a file…" purpose="backup" bind:file />
+      <FileField
+        label="Backup file"
+        action="Choose a file…"
+        purpose="backup"
+        bind:file={() => file, chooseFile}
+      />
     </div>
     <Segmented
       label="Open it with"
       options={{ passphrase: "I have its passphrase", key: "I have the recovery key" }}
-      bind:value={() => by, choose}
+      bind:value={() => by, chooseWay}
     />
     {#if by === "passphrase"}
       <Field
@@ -63,7 +72,7 @@
         bind:value={passphrase}
       />
     {:else}
-      <Field label="Recovery key" rows={2} required bind:value={recoveryKey} />
+      <Field label="Recovery key" rows={3} required bind:value={recoveryKey} />
       {#if fresh}<NewPassphrase bind:value={passphrase} />{/if}
     {/if}
     <TaskStatus {task} doing="Restoring" />

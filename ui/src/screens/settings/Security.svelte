@@ -64,7 +64,7 @@
         />
       </Setting>
       <Switch
-        label="Lock when the computer sleeps"
+        label="Lock when the screen locks or the computer sleeps"
         on={settings.lock_on_sleep}
         onchange={(on) => workspace.changeSettings({ lock_on_sleep: on })}
       />

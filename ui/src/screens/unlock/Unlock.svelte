@@ -40,7 +40,7 @@
     lead="Enter the key that you kept when you set up UMC Vault, and choose a new passphrase."
   >
     <form class="stack" onsubmit={submit(() => unlock({ passphrase, recoveryKey: recoveryKey.trim() }))}>
-      <Field label="Recovery key" rows={2} required focused bind:value={recoveryKey} />
+      <Field label="Recovery key" rows={3} required focused bind:value={recoveryKey} />
       <NewPassphrase bind:value={passphrase} />
       <TaskStatus {task} />
       <button class="button primary large" disabled={task.busy}>{task.busy ? "Unlocking…" : "Unlock"}</button>
