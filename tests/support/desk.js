@@ -228,6 +228,8 @@ export class Desk {
   /** Types a path into the system's picker. */
   pick(path, title = "Open File") {
     return this.closing(title, async () => {
+      // Among the recent files, where it opens, it takes no folder.
+      if (title === "Select Folder") await this.key("alt+Home");
       await this.key(title === "Save File" ? "ctrl+a" : "ctrl+l");
       await this.type(path);
       // The picker ignores Enter until it has looked the path up.

@@ -37,8 +37,7 @@ export class Page {
     const { sessionId } = await page.#send("POST", "/session", { capabilities: { alwaysMatch: options } });
     page.#url += `/session/${sessionId}`;
     await page.#send("POST", "/timeouts", { script: 240_000 });
-    page.window = await desk.window(MAIN);
-    page.pid = Number(await desk.xdotool("getwindowpid", page.window));
+    page.pid = Number(await desk.xdotool("getwindowpid", await desk.window(MAIN)));
     await until("the first screen", () => page.text("h1"));
     return page;
   }
@@ -122,7 +121,7 @@ export class Page {
   }
 
   fill(name, text) {
-    return this.#using("input, textarea", name, null, async (path, element) => {
+    return this.#using("input, textarea", name, null, async (_, element) => {
       // Inserted whole, as a paste is: the driver's keys reach only some characters, and slowly.
       const insert = (field, text) => {
         field.focus();
