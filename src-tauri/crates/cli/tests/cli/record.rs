@@ -110,3 +110,17 @@ fn clock_that_jumps_back_does_not_break_the_record() {
     assert_eq!(desk.json("diff alder-lease")["added"][0], "The rent is 990.");
     desk.ok("check");
 }
+
+#[test]
+fn nothing_passes_for_checked_or_changed_that_was_not() {
+    let desk = Desk::new();
+    fs::create_dir(desk.path("all")).unwrap();
+    desk.ok("export --all --out all --yes");
+    desk.run("verify all/Index*").status(0).says("is the file that it lists");
+    desk.shell("rm all/*.zip", "").status(0);
+    desk.run("verify all/Index*").status(0).says("wasn't checked");
+    desk.refused("session set alder-lease --forbid-host llm.example", "no such allowed host");
+    desk.run("session set alder-lease --allow-host https://llm.example").status(2);
+    desk.run("recall alder-lease rent --limit 0").status(2);
+    desk.piped("briefing alder-lease - --yes", "What is next?").status(0).says("What is next?");
+}
