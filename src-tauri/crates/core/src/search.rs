@@ -4,24 +4,37 @@ use parking_lot::{MappedMutexGuard, MutexGuard};
 use umc_model::Embedder;
 use umc_protocol::reply::Refusal;
 use umc_record::{Actor, Content, Draft, Kind};
-use umc_vault::Query;
+use umc_vault::{Pending, Query};
 
 use crate::briefing::Briefing;
 use crate::context::{Known, Sent};
 use crate::screening::{MAX_NOTE_CHARS, screen, within};
 use crate::seat::{Seat, wait_for};
-use crate::session::filter;
+use crate::session::{Session, filter};
 use crate::view::{Hit, Note, Passage, Results};
 use crate::{App, Error, Job, Result};
 
-/// Small, so that a search never waits long for the embedder.
-const BATCH: u32 = 16;
+/// What each core embeds at a time: little, since a search or a turn has to wait for it.
+const BATCH_TEXTS: u32 = 8;
+const BATCH_BYTES: usize = 1_000;
 /// How many results a context block may draw on.
 const HITS: usize = 8;
 /// A long message is searched by its start.
 const QUERY_CHARS: usize = 1_000;
 /// What a model or the command line can recall. The latest state is always sent instead.
 const RECALLED: [Kind; 3] = [Kind::Note, Kind::Anchor, Kind::Document];
+
+/// The newest texts that have no vector.
+fn next_batch(session: &Session, embedder: &str) -> Result<Vec<Pending>> {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let (mut pending, mut bytes) = (session.pending(embedder, BATCH_TEXTS * cores as u32)?, 0);
+    let fitting = pending.iter().take_while(|row| {
+        bytes += row.text.len();
+        bytes <= BATCH_BYTES * cores
+    });
+    pending.truncate(fitting.count().max(cores));
+    Ok(pending)
+}
 
 impl Hit {
     pub(crate) fn passage(&self) -> Option<Passage> {
@@ -62,7 +75,9 @@ impl App {
         let id = self.embedder(seat, job)?.id().to_owned();
         let (mut done, total) = (0, u64::from(seat.session.lock().pending_count(&id)?));
         loop {
-            let pending = seat.session.lock().pending(&id, BATCH)?;
+            // The model gets every core for as long as it reads or writes.
+            seat.wait_for_model(job)?;
+            let pending = next_batch(&seat.session.lock(), &id)?;
             if pending.is_empty() {
                 return Ok(());
             }

@@ -34,6 +34,11 @@ pub(crate) fn wait_for<'a, T>(lock: &'a Mutex<T>, job: &Job) -> Result<MutexGuar
 }
 
 impl Seat {
+    /// Returns once no turn or read-ahead is using the model.
+    pub fn wait_for_model(&self, job: &Job) -> Result<()> {
+        wait_for(&self.model, job).map(drop)
+    }
+
     /// Ends the chat worker, so that the next turn starts a fresh one.
     pub fn drop_model(&self) {
         *self.model.lock() = None;
