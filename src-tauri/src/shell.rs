@@ -96,6 +96,11 @@ impl Shell {
         result
     }
 
+    /// Also stops work whose thread hasn't started yet.
+    pub fn cancel(&self, id: JobId) {
+        self.jobs.lock().entry(id).or_default().cancel();
+    }
+
     pub fn find_job(&self, id: JobId) -> Option<Job> {
         self.jobs.lock().get(&id).cloned()
     }

@@ -97,8 +97,11 @@ pub async fn back_up(shell: Shell, job: JobId) -> Reply<()> {
 
 /// Asks for the folder of daily backups, or turns them off.
 #[tauri::command]
-pub async fn set_daily_backups(shell: Shell, on: bool) -> Reply<()> {
-    shell.run(move |shell| shell.app.set_backup_folder(on.then(|| files::folder(shell)).transpose()?)).await
+pub async fn set_daily_backups(shell: Shell, on: bool, job: JobId) -> Reply<()> {
+    let work = move |shell: &Shell, job: &_| {
+        shell.app.set_backup_folder(on.then(|| files::folder(shell)).transpose()?, job)
+    };
+    shell.job(job, work).await
 }
 
 /// On a first run this fills the home and unlocks it. Later it adds what the home lacks.

@@ -23,7 +23,7 @@ pub fn progress(shell: Shell, job: JobId) -> (u64, u64) {
 /// Also stops a reply.
 #[tauri::command]
 pub fn cancel(shell: Shell, job: JobId) {
-    shell.find_job(job).inspect(|job| job.cancel());
+    shell.cancel(job);
 }
 
 #[tauri::command]

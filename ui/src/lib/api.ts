@@ -30,7 +30,7 @@ type Commands = {
   change_passphrase: [{ old: string; new: string }, null];
   backups: [None, T.Backups];
   back_up: [Job, null];
-  set_daily_backups: [{ on: boolean }, null];
+  set_daily_backups: [{ on: boolean } & Job, null];
   restore: [{ file: number } & Key & Job, T.Restored[]];
   check: [Job, T.Checked[]];
   certificates: [None, T.Certificate[]];

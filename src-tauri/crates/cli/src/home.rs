@@ -53,7 +53,7 @@ pub fn settings(app: &App, console: &Console, change: Settings) -> Done {
         app.set_settings(&umc_core::view::Settings { name, ..app.settings()? })?;
     }
     if change.backup_folder.is_some() || change.no_daily_backups {
-        app.set_backup_folder(change.backup_folder)?;
+        console.watch("Backing up", |job| app.set_backup_folder(change.backup_folder, job))?;
     }
     let (settings, backups) = (app.settings()?, app.backups()?);
     let lines = [

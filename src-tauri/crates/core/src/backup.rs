@@ -6,7 +6,7 @@ use jiff::{SignedDuration, Timestamp};
 use umc_vault::{Backup, Home, Offer, RecoveryKey, Secret, Standing};
 
 use crate::consent::confirm;
-use crate::view::{Backups, Restored};
+use crate::view::{Backups, Code, Restored};
 use crate::{App, Ask, Error, Job, Key, Need, Question, Result, count, today};
 
 const BACKUPS: &str = "backups";
@@ -53,16 +53,20 @@ impl App {
     pub fn back_up(&self, path: &Path, job: &Job) -> Result<()> {
         let started = Timestamp::now();
         let left_out = self.home()?.backup(path, job).map_err(|error| Error::from(error).at(path))?.left_out;
-        // The backup is whole, and a full disk here costs only a reminder too many.
-        let _ = self.update_stored(BACKUPS, |it: &mut Backups| (it.last, it.problem) = (Some(started), None));
+        self.note_backup(started);
         if left_out.is_empty() { Ok(()) } else { Err(Error::PartialBackup(left_out.join(", "))) }
     }
 
+    /// A full disk here costs only a reminder too many.
+    fn note_backup(&self, made: Timestamp) {
+        let _ = self.update_stored(BACKUPS, |it: &mut Backups| (it.last, it.problem) = (Some(made), None));
+    }
+
     /// Sets the folder of daily backups, or turns them off.
-    pub fn set_backup_folder(&self, folder: Option<PathBuf>) -> Result<()> {
+    pub fn set_backup_folder(&self, folder: Option<PathBuf>, job: &Job) -> Result<()> {
         let folder = folder.map(std::path::absolute).transpose()?.map(|folder| folder.display().to_string());
         self.update_stored(BACKUPS, |it: &mut Backups| (it.folder, it.problem) = (folder, None))?;
-        self.back_up_daily(true, &Job::default())
+        self.back_up_daily(true, job)
     }
 
     /// Makes the daily backup, if there is a folder for it and one is due. A failure is kept for Settings.
@@ -72,11 +76,12 @@ impl App {
             return Ok(());
         }
         // Two computers may share a folder, and neither may thin out the other's backups.
-        let home = umc_record::Digest::of(self.home()?.signing_key()?.signer().fingerprint().as_bytes());
-        let prefix = format!("UMC Vault {} daily ", &home.to_string()[..6]);
+        let prefix = format!("UMC Vault {:.6} daily ", self.home()?.id()?);
         let folder = Path::new(&folder);
         if let Err(error) = self.back_up(&folder.join(format!("{prefix}{}{EXTENSION}", today())), job) {
-            self.update_stored(BACKUPS, |it: &mut Backups| it.problem = Some(error.sentence()))?;
+            if error.code() != Code::Cancelled {
+                self.update_stored(BACKUPS, |it: &mut Backups| it.problem = Some(error.sentence()))?;
+            }
             return Err(error);
         }
         let names = folder.read_dir()?.flatten().filter_map(|file| file.file_name().into_string().ok());
@@ -98,7 +103,9 @@ impl App {
             .map_err(|error| Error::from(error).at(path))
         };
         if !Home::exists(self.places.home()) {
-            self.admit(open()?.restore_new(self.places.home(), key.passphrase, job)?)?;
+            let backup = open()?;
+            self.admit(backup.restore_new(self.places.home(), key.passphrase, job)?)?;
+            self.note_backup(backup.made());
             let sessions = self.home()?.sessions()?.into_iter().map(|listing| listing.profile.id);
             return Ok(sessions
                 .map(|session| Restored {
@@ -110,23 +117,19 @@ impl App {
                 .collect());
         }
 
-        let offers = open()?.plan(&self.home()?)?;
+        let offers = open()?.plan(&self.home()?, job)?;
         let (mut report, mut consent) = (Vec::new(), None);
         let missing = offers.iter().filter(|offer| offer.standing == Standing::Missing).count();
         if missing > 0 {
             let mut question = Question::new("Restore from this backup?", "Restore", Need::Courtesy);
             consent = Some(confirm(ask, question.say(format!("It adds {}.", count(missing, "engagement"))))?);
         }
-        for Offer { session, client, standing } in offers {
+        for Offer { profile, standing } in offers {
             let (restored, outcome) = match replacement(standing) {
                 Err(outcome) => (standing == Standing::Missing, outcome.to_owned()),
                 Ok((why, need)) => {
-                    let mut question =
-                        Question::new("Replace this engagement from the backup?", "Replace", need);
-                    match confirm(
-                        ask,
-                        question.quote("Engagement:", [format!("{client} ({session})")]).gap().say(why),
-                    ) {
+                    let question = Question::new("Replace this engagement from the backup?", "Replace", need);
+                    match confirm(ask, question.about(&profile).gap().say(why)) {
                         Ok(via) => {
                             consent = Some(via);
                             (true, "Replaced from the backup.".to_owned())
@@ -136,7 +139,7 @@ impl App {
                 }
             };
             let still_needed = !restored && matches!(standing, Standing::Damaged | Standing::BackupIsNewer);
-            report.push(Restored { session, restored, still_needed, outcome });
+            report.push(Restored { session: profile.id, restored, still_needed, outcome });
         }
         if let Some(via) = consent {
             let sessions: Vec<_> =

@@ -49,17 +49,8 @@ pub use places::Places;
 pub use policy::{POLICY_FILE, Policy};
 pub use question::{Answer, Ask, Line, Need, Question};
 pub use screening::{MAX_MESSAGE_CHARS, MAX_NOTE_CHARS};
-pub use umc_protocol::text::printable;
+pub use umc_protocol::text::{count, printable};
 pub use umc_worker::Job;
-
-/// "1 note", "2 notes".
-pub fn count(number: usize, one: &str) -> String {
-    match (number, one.strip_suffix('y')) {
-        (1, _) => format!("1 {one}"),
-        (_, Some(stem)) => format!("{number} {stem}ies"),
-        (_, None) => format!("{number} {one}s"),
-    }
-}
 
 /// The date on the user's own calendar.
 pub(crate) fn day_of(time: jiff::Timestamp) -> jiff::civil::Date {

@@ -8,6 +8,7 @@ use umc_record::{Change, Place, Profile};
 
 use crate::consent::confirm;
 use crate::places::file_name;
+use crate::screening::within;
 use crate::view::{Assistant, ModelFile, ModelOffers, ModelStatus};
 use crate::{App, Ask, Error, Job, Need, Question, Result};
 
@@ -15,7 +16,8 @@ const ASSISTANT: &str = "assistant";
 const PLACE: &str = "assistant-place";
 /// A chat model below this size can't follow the protocol or do real work.
 const TRIAL_BYTES: u64 = 600 << 20;
-const HUB_HOST: &str = "huggingface.co";
+/// For a server's address, its model's name, and its key.
+const MAX_SERVER_FIELD_CHARS: usize = 16_000;
 
 /// A key belongs to the address that it was given for, and is sent nowhere else.
 fn key_name(choice: &Choice) -> Option<String> {
@@ -23,6 +25,15 @@ fn key_name(choice: &Choice) -> Option<String> {
         Choice::Server { url, .. } => Some(format!("api-key/{}", url.trim_end_matches('/'))),
         Choice::File { .. } => None,
     }
+}
+
+/// An empty one stands for none.
+fn api_key(text: String) -> Option<ApiKey> {
+    (!text.is_empty()).then(|| ApiKey::new(text))
+}
+
+fn hub_host() -> &'static str {
+    umc_model::HUB.trim_start_matches("https://")
 }
 
 fn model_file(path: &Path) -> ModelFile {
@@ -49,15 +60,23 @@ impl App {
         }
     }
 
-    fn api_key(&self, choice: &Choice) -> Result<Option<ApiKey>> {
+    fn stored_key(&self, choice: &Choice) -> Result<Option<ApiKey>> {
         let key = key_name(choice).map(|name| self.stored::<String>(&name)).transpose()?;
-        Ok(key.filter(|key| !key.is_empty()).map(ApiKey::new))
+        Ok(key.and_then(api_key))
     }
 
     pub(crate) fn open_model(&self, choice: &Choice, job: &Job) -> Result<Model> {
+        self.open_with_key(choice, self.stored_key(choice)?, job)
+    }
+
+    fn open_with_key(&self, choice: &Choice, key: Option<ApiKey>, job: &Job) -> Result<Model> {
+        if let Choice::Server { url, model, .. } = choice {
+            within("server's address", MAX_SERVER_FIELD_CHARS, url)?;
+            within("model's name", MAX_SERVER_FIELD_CHARS, model)?;
+        }
         self.policy()?.permit(&choice.place()?)?;
-        let (key, cache) = (self.api_key(choice)?, self.places.cache());
-        let options = Options { key, system: prompt::SYSTEM, cache, ..Options::default() };
+        let options =
+            Options { key, system: prompt::SYSTEM, cache: self.places.cache(), ..Options::default() };
         let model = Model::open(choice, &options, job)?;
         // A program on this computer may turn out to relay to another.
         self.policy()?.permit(&model.usage().place)?;
@@ -105,7 +124,7 @@ impl App {
                 };
                 let known = self.unlocked()?.place.clone();
                 status.place = known.or(self.stored(PLACE)?).or(choice.place().ok());
-                status.has_key = self.api_key(choice)?.is_some();
+                status.has_key = self.stored_key(choice)?.is_some();
             }
         }
         Ok(status)
@@ -124,15 +143,20 @@ impl App {
         Ok(umc_model::discover(job))
     }
 
-    /// Makes a way of working the stored one, once its model has opened.
+    /// Stores a way of working, and any new key, once its model has opened.
     pub fn use_model(&self, assistant: Assistant, key: Option<String>, job: &Job) -> Result<ModelStatus> {
         let mut place = None;
         if let Assistant::Model { choice } = &assistant {
-            choice.place()?;
-            if let Some((name, key)) = key_name(choice).zip(key) {
-                self.home()?.set_setting(&name, &key.trim())?;
-            }
-            place = Some(self.open_model(choice, job)?.usage().place);
+            let model = match key_name(choice).zip(key.as_deref().map(str::trim)) {
+                None => self.open_model(choice, job)?,
+                Some((name, key)) => {
+                    within("key", MAX_SERVER_FIELD_CHARS, key)?;
+                    let model = self.open_with_key(choice, api_key(key.into()), job)?;
+                    self.home()?.set_setting(&name, key)?;
+                    model
+                }
+            };
+            place = Some(model.usage().place);
         }
         self.home()?.set_setting(ASSISTANT, &assistant)?;
         self.home()?.set_setting(PLACE, &place)?;
@@ -151,7 +175,7 @@ impl App {
     }
 
     fn permit_hub(&self) -> Result<()> {
-        self.policy()?.permit(&Place::Remote { host: HUB_HOST.into() })
+        self.policy()?.permit(&Place::Remote { host: hub_host().into() })
     }
 
     /// Downloads a recommended model, after a yes, and uses it.
@@ -164,8 +188,10 @@ impl App {
         let mut question = Question::new("Download this model?", "Download", Need::OwnAct);
         let gigabytes = model.bytes as f64 / 1e9;
         question.say(format!(
-            "{} ({gigabytes:.1} GB, licence {}) comes from {HUB_HOST}.",
-            model.name, model.licence
+            "{} ({gigabytes:.1} GB, licence {}) comes from {}.",
+            model.name,
+            model.licence,
+            hub_host()
         ));
         confirm(ask, question.say("Nothing about you or your clients is sent."))?;
         let path = umc_model::download(umc_model::HUB, &model, self.places.downloads(), job)?;

@@ -1,6 +1,6 @@
 //! Taking things out of memory: forgetting keeps the record, erasing destroys the text.
 
-use umc_protocol::text::fold;
+use umc_protocol::text::{clip, fold};
 use umc_record::{Actor, Content, Draft, Entry, EntryNo, Kind, Profile, RetireCause, Scope};
 use umc_vault::LogFilter;
 
@@ -13,11 +13,8 @@ use crate::{Answer, App, Ask, Error, Need, Question, Result, count, today};
 const LISTED: usize = 8;
 const EXCERPT_CHARS: usize = 160;
 
-fn excerpt(text: &str) -> String {
-    match text.char_indices().nth(EXCERPT_CHARS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text.to_owned(),
-    }
+fn excerpt(entry: &Entry) -> String {
+    clip(entry.text(), EXCERPT_CHARS)
 }
 
 /// Whether `whole` holds `part` as whole words, so that "fee is 10" isn't found in "fee is 100".
@@ -64,7 +61,7 @@ fn quotations(session: &Session, entry: &Entry) -> Result<Quotations> {
 }
 
 fn listed(entries: &[Entry]) -> impl Iterator<Item = String> {
-    entries.iter().map(|it| format!("{}, {}: {}", it.number(), it.header.kind, excerpt(it.text())))
+    entries.iter().map(|it| format!("{}, {}: {}", it.number(), it.header.kind, excerpt(it)))
 }
 
 fn erasure(profile: &Profile, entry: &Entry, others: &[Entry], staying: &[Entry]) -> Request {
@@ -74,7 +71,7 @@ fn erasure(profile: &Profile, entry: &Entry, others: &[Entry], staying: &[Entry]
     let mut request = Request::new(profile, Question { other, ..question });
     let erases = [entry].into_iter().chain(others).map(Entry::number).collect();
     let question = request.show(Draft { erases, ..Draft::new(Actor::User, Content::Erase) });
-    question.quote(&format!("Entry {}, {}:", entry.number(), entry.header.kind), [excerpt(entry.text())]);
+    question.quote(&format!("Entry {}, {}:", entry.number(), entry.header.kind), [excerpt(entry)]);
     for (entries, label) in [(others, "It is quoted in"), (staying, "It stays readable in")] {
         question.quote(
             &format!("{label} {}:", count(entries.len(), "other entry")),
@@ -125,7 +122,7 @@ impl App {
         let cause = if misfiled { RetireCause::Misfiled } else { RetireCause::Forgotten };
         let mut request = Request::new(&profile, question);
         let draft = Draft { retires: vec![number], ..Draft::new(Actor::User, Content::Retire { cause }) };
-        let question = request.show(draft).quote(&format!("Entry {number}:"), [excerpt(entry.text())]).gap();
+        let question = request.show(draft).quote(&format!("Entry {number}:"), [excerpt(&entry)]).gap();
         question.say("No model will be given it again. It stays in the record.");
         if misfiled {
             question.say("Exports will withhold it unless you choose otherwise.");

@@ -202,6 +202,11 @@ impl Backup {
         if offset == end { Ok(backup) } else { Err(Error::BackupDamaged) }
     }
 
+    /// When it was written.
+    pub fn made(&self) -> Timestamp {
+        self.manifest.made
+    }
+
     fn copy_vault(&self, item: &Item, to: impl Write, job: &Job) -> Result<()> {
         let mut file = self.file.lock();
         file.seek(SeekFrom::Start(item.offset))?;

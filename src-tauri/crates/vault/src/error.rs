@@ -23,7 +23,7 @@ pub enum Error {
     PassphraseTooShort,
     #[error("the passphrase is too long; use at most {MAX_PASSPHRASE_CHARS} characters")]
     PassphraseTooLong,
-    #[error("the passphrase is wrong; try again, or use your recovery key")]
+    #[error("the passphrase is wrong; try again, or unlock with your recovery key")]
     WrongPassphrase,
     #[error("that isn't a whole recovery key; check it for a missing or mistyped character")]
     MalformedRecoveryKey,
@@ -33,6 +33,8 @@ pub enum Error {
     UnlockAgain,
     #[error("the system's keyring isn't available, or doesn't hold this vault's key; use your passphrase")]
     Keyring,
+    #[error("the system's keyring can't be changed; start or unlock it, and try again")]
+    KeyringRefused,
     #[error("both copies of the key file are missing; restore a backup into an empty folder")]
     KeysMissing,
     #[error("the key file is damaged and has no good copy; restore a backup into an empty folder")]

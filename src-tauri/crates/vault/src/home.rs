@@ -189,6 +189,11 @@ impl Home {
         self.catalogue().set_settings(&[(key.to_owned(), to_json(value)?)])
     }
 
+    /// An opaque id. A home that was filled from a backup has a new one.
+    pub fn id(&self) -> Result<String> {
+        Ok(self.keys()?.contents.home.clone())
+    }
+
     /// The home's own key, for what spans sessions.
     pub fn signing_key(&self) -> Result<SigningKey> {
         Ok(self.keys()?.get(SIGNING)?.derive_signing_key())

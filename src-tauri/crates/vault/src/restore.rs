@@ -35,8 +35,7 @@ pub enum Standing {
 /// A session that a backup holds.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Offer {
-    pub session: String,
-    pub client: String,
+    pub profile: Profile,
     pub standing: Standing,
 }
 
@@ -63,16 +62,15 @@ impl Backup {
     }
 
     /// Says for each session in the backup, and for My preferences, what restoring it would mean.
-    pub fn plan(&self, home: &Home) -> Result<Vec<Offer>> {
+    pub fn plan(&self, home: &Home, job: &Job) -> Result<Vec<Offer>> {
         home.change(|_, keys| {
             let known = home.known(&keys)?;
             let offer = |item: &Item| {
                 let ours = counterpart(&known, item);
                 let store =
                     ours.map(|it| unless_damaged(Store::open(home, &keys, &it.slot))).transpose()?.flatten();
-                let standing = self.compare(home, &keys, item, ours, store.as_ref(), &Job::default())?;
-                let Profile { id: session, client, .. } = item.summary.profile.clone();
-                Ok(Offer { session, client, standing })
+                let standing = self.compare(home, &keys, item, ours, store.as_ref(), job)?;
+                Ok(Offer { profile: item.summary.profile.clone(), standing })
             };
             self.manifest.vaults.iter().map(offer).collect()
         })

@@ -67,7 +67,7 @@
                 </p>
               {/each}
               <p class="writing row small muted">
-                <span class="dot"></span>{pending.thinking
+                <span class="dot" class:waiting={!pending.prose}></span>{pending.thinking
                   ? "Thinking…"
                   : pending.prose
                     ? "Writing…"
@@ -127,7 +127,9 @@
   }
   .writing .dot {
     border-radius: 50%;
-    /* In steps, since painting every frame slows the model. */
+  }
+  /* In steps, and only until words appear, since painting slows the model. */
+  .waiting {
     animation: pulse 1.1s steps(2) infinite;
   }
   .foot {

@@ -35,7 +35,7 @@
   }
 
   async function setDaily(on: boolean) {
-    await task.run(() => call("set_daily_backups", { on }));
+    await task.runJob((job) => call("set_daily_backups", { on, job }));
     await refresh();
     // The notice at the top already says it.
     if (task.failure?.message === backups?.problem) task.failure = undefined;

@@ -172,3 +172,18 @@ fn a_policy_that_cannot_be_read_keeps_the_app_locked() {
         assert!(app.status().policy_problem.is_some());
     }
 }
+
+#[test]
+fn a_servers_key_is_stored_only_once_its_model_has_opened() {
+    let world = World::new();
+    let choice = Choice::Server { api: Api::Openai, url: world.server.url(), model: "scripted".into() };
+    let choose = |key: &str, job| {
+        world.app.use_model(Assistant::Model { choice: choice.clone() }, Some(key.into()), &job)
+    };
+    let cancelled = job();
+    cancelled.cancel();
+    assert!(choose("sk-first", cancelled).is_err());
+    assert!(choose(&"k".repeat(16_001), job()).err().unwrap().to_string().contains("limit of 16000"));
+    assert!(!world.app.model().unwrap().has_key);
+    assert!(choose("sk-first", job()).unwrap().has_key);
+}

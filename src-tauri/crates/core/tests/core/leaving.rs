@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use umc_core::view::*;
-use umc_core::{Answer, Key, verify};
+use umc_core::{Answer, App, Key, Places, Policy, verify};
 
 use crate::world::*;
 
@@ -109,4 +109,20 @@ fn the_agenda_spans_open_engagements_and_its_calendar_names_nobody_unless_asked(
     assert!(calendar(true).contains(r"SUMMARY:Marram Ferries: Refit\; then trials"));
     world.change(B, Change::Closed);
     assert_eq!(dates(), ["2031-05-09"]);
+}
+
+#[test]
+fn a_restored_home_knows_its_backup_and_leaves_the_first_homes_daily_ones_alone() {
+    let world = World::new();
+    let folder = world.path("daily");
+    std::fs::create_dir(&folder).unwrap();
+    let files = || folder.read_dir().unwrap().map(|file| file.unwrap().path()).collect::<Vec<_>>();
+    world.app.set_backup_folder(Some(folder.clone()), &job()).unwrap();
+    let (first, bytes) = (files().remove(0), std::fs::read(&files()[0]).unwrap());
+
+    let other = App::new(Places::new(world.path("other"), vec![]), Ok(Policy::default()));
+    other.restore(&first, Key::new(PASSPHRASE, None), &user(&[]), &job()).unwrap();
+    assert!(other.backups().unwrap().last.is_some());
+    other.back_up_daily(true, &job()).unwrap();
+    assert!(files().len() == 2 && std::fs::read(first).unwrap() == bytes);
 }

@@ -23,7 +23,7 @@ fn entry(account: &str) -> keyring::Result<Entry> {
 /// Stores the key under a new account, so that the old one works until the key file has moved on.
 pub(crate) fn store(root: &Key) -> Result<String> {
     let (account, text) = (make_id()?, root.hex()?);
-    entry(&account).and_then(|entry| entry.set_secret(&text)).map_err(|_| Error::Keyring)?;
+    entry(&account).and_then(|entry| entry.set_secret(&text)).map_err(|_| Error::KeyringRefused)?;
     Ok(account)
 }
 
@@ -36,6 +36,6 @@ pub(crate) fn load(account: &str) -> Result<Key> {
 pub(crate) fn remove(account: &str) -> Result<()> {
     match entry(account).and_then(|entry| entry.delete_credential()) {
         Ok(()) | Err(keyring::Error::NoEntry) => Ok(()),
-        Err(_) => Err(Error::Keyring),
+        Err(_) => Err(Error::KeyringRefused),
     }
 }

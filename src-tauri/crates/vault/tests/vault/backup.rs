@@ -13,7 +13,7 @@ fn back_up(it: &Fixture, name: &str) -> Backup {
 }
 
 fn plan(backup: &Backup, home: &Home) -> Vec<Standing> {
-    backup.plan(home).unwrap().into_iter().map(|offer| offer.standing).collect()
+    backup.plan(home, &job()).unwrap().into_iter().map(|offer| offer.standing).collect()
 }
 
 fn restore(backup: &Backup, home: &Home, ids: &[&str]) -> Result<(), Error> {
