@@ -26,6 +26,10 @@ const QUERY_THREADS: usize = if cfg!(target_os = "linux") { 4 } else { 1 };
 
 /// Serves the embedding role until the app goes.
 pub fn serve_embed() -> io::Result<()> {
+    // Embedding an import fills every core for minutes, so it gives way to whatever the user is waiting for.
+    // First, since only later threads inherit it. On Windows the process is started so.
+    #[cfg(unix)]
+    let _ = rustix::process::nice(10);
     let mut orders = inbox::orders();
     let backend = load::backend()?;
     let Some(Order::LoadEmbedder { path }) = orders.next() else { return Ok(()) };

@@ -64,7 +64,9 @@ impl Worker {
         #[cfg(windows)]
         {
             const CREATE_NO_WINDOW: u32 = 0x0800_0000;
-            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW);
+            const BELOW_NORMAL_PRIORITY: u32 = 0x0000_4000;
+            let priority = if role == Role::Embed { BELOW_NORMAL_PRIORITY } else { 0 };
+            std::os::windows::process::CommandExt::creation_flags(&mut command, CREATE_NO_WINDOW | priority);
         }
         let mut child = command.spawn().map_err(Error::Start)?;
         let (input, output) = child.stdin.take().zip(child.stdout.take()).ok_or(Error::Died)?;
