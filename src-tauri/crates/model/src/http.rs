@@ -2,9 +2,10 @@
 //! no redirect followed unseen, and no proxy for loopback.
 
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::sync::OnceLock;
 use std::time::Duration;
 
-use reqwest::{Client, RequestBuilder, Response, redirect};
+use reqwest::{Client, ClientBuilder, RequestBuilder, Response, redirect};
 use umc_record::Place;
 use umc_worker::{CANCEL_POLL, Job};
 use url::{Host, Url};
@@ -71,20 +72,28 @@ impl Address {
         if self.is_loopback() { Place::LocalProgram { host } } else { Place::Remote { host } }
     }
 
-    /// A client for this server alone.
+    /// A client that keeps nothing between calls.
     pub(crate) fn client(&self) -> Result<Client> {
+        // Making one reads every trusted certificate, so this computer's is kept. Another's proxy may change.
+        static LOOPBACK: OnceLock<Client> = OnceLock::new();
+        let build = |builder: ClientBuilder| builder.build().map_err(|error| self.unreachable(&error));
         // Connections belong to one call's runtime, so none is kept for the next.
-        let mut builder = Client::builder()
+        let builder = Client::builder()
             .redirect(redirect::Policy::none())
             .connect_timeout(CONNECT_TIMEOUT)
             .pool_max_idle_per_host(0)
             .user_agent("umc-vault");
-        if self.is_loopback() {
-            // No name server gets to say where `localhost` is.
-            let here: [SocketAddr; 2] = [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
-            builder = builder.no_proxy().resolve_to_addrs("localhost", &here);
+        match LOOPBACK.get() {
+            _ if !self.is_loopback() => build(builder),
+            Some(client) => Ok(client.clone()),
+            None => {
+                // No name server gets to say where `localhost` is.
+                let here: [SocketAddr; 2] =
+                    [(Ipv4Addr::LOCALHOST, 0).into(), (Ipv6Addr::LOCALHOST, 0).into()];
+                let client = build(builder.no_proxy().resolve_to_addrs("localhost", &here))?;
+                Ok(LOOPBACK.get_or_init(|| client).clone())
+            }
         }
-        builder.build().map_err(|error| self.unreachable(&error))
     }
 
     /// Sends a request and waits for the head of its response.
