@@ -1,4 +1,4 @@
-// Takes the window's times for `umc-bench`, which prepares the homes, passes a plan and prints the medians.
+// The window's goals: launch, idle memory, switching, tokens a second, long replies and paging.
 // Launch and memory are those of the shipped build. The rest is timed inside the page of the automation build.
 
 import { readFile } from "node:fs/promises";
@@ -6,11 +6,8 @@ import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { output, required } from "../support/basics.js";
 import { Desk } from "../support/desk.js";
-import { Page } from "../support/page.js";
+import { keep, plan, report, unlocked } from "./plan.js";
 
-const plan = JSON.parse(process.argv[2]);
-const samples = {};
-const keep = (name, figure) => (samples[name] ??= []).push(figure);
 /** For background work to end before a figure is taken. */
 const SETTLE_MS = 1500;
 
@@ -96,15 +93,6 @@ async function tokensIn(text) {
   return JSON.parse(await output(join(required("UMC_LLAMA"), "llama-tokenize"), options)).length;
 }
 
-async function unlocked(desk, { home }) {
-  desk.env.UMC_HOME = home;
-  const page = await Page.open(desk);
-  await page.fill("Passphrase", plan.passphrase);
-  await page.click("Unlock");
-  await page.shows("Where things stand");
-  return page;
-}
-
 async function switchTo(page, session) {
   if ((await page.text("nav [aria-current]")) === session) return;
   await pause(SETTLE_MS / 3);
@@ -118,17 +106,10 @@ async function switches(page, { sessions }, name) {
   }
 }
 
-async function screens(page) {
-  for (let run = 0; run < plan.runs; run++) {
-    // The open session comes back on the tab that it was left on.
-    await page.click("Conversation");
-    for (const screen of ["Deadlines", "Memory", "Record"]) {
-      if (screen === "Memory") await switchTo(page, plan.busy.sessions[0]);
-      await pause(SETTLE_MS / 3);
-      const ready = screen === "Deadlines" ? "main:not(:has(.session)) .list li" : "[role=tabpanel] .list li";
-      keep(screen, await page.run(press, screen, ready, 20));
-    }
-  }
+async function paging(page) {
+  await switchTo(page, plan.busy.sessions[0]);
+  await page.click("Record");
+  await page.shows("The record is intact.");
   for (let number = 2; number <= 21; number++) {
     const shown = await page.run(() => document.querySelectorAll(".list li").length);
     const time = await page.run(press, "Show more", ".list li", shown + 1);
@@ -168,15 +149,15 @@ async function longReplies(page) {
 const desk = await Desk.start();
 try {
   await launches(desk);
-  const bare = await unlocked(desk, plan.bare);
+  const bare = await unlocked(desk, plan.bare.home);
   await switches(bare, plan.bare, "bareSwitch");
   await desk.end(bare.driver);
-  const page = await unlocked(desk, plan.busy);
+  const page = await unlocked(desk, plan.busy.home);
   await switches(page, plan.busy, "busySwitch");
-  await screens(page);
+  await paging(page);
   await stories(page);
   await longReplies(page);
-  console.log(JSON.stringify(samples));
+  report();
 } finally {
   await desk.close();
 }

@@ -1,13 +1,14 @@
-//! Every other feature through `umc`, in a home of the usual size and in one of ten times that.
+//! Every other feature through `umc` and the window, in a home of the usual size and in one of ten times that.
 
 use anyhow::Result;
+use serde_json::json;
 
-use crate::Options;
 use crate::figures::{Goal, compare, median};
-use crate::office::{CLIENTS, Office};
+use crate::office::{CLIENTS, Office, PASSPHRASE};
+use crate::{Options, window};
 
-/// Each command's name and time, in a home that is `scale` times the usual size.
-fn measure(options: &Options, scale: u32) -> Result<Vec<(&'static str, f64)>> {
+/// Each piece of work's name and time, in a home that is `scale` times the usual size.
+fn measure(options: &Options, scale: u32) -> Result<Vec<(String, f64)>> {
     let mut office = Office::open(options)?;
     office.grow_to(CLIENTS / 10 * scale)?;
     let (notes, id) = (options.notes * scale, &office.session(0)?);
@@ -51,12 +52,22 @@ fn measure(options: &Options, scale: u32) -> Result<Vec<(&'static str, f64)>> {
         runs.push(times.collect::<Result<Vec<_>>>()?);
     }
     let across = |at: usize| median(runs.iter().map(|times| times[at].1).collect());
-    Ok(runs[0].iter().enumerate().map(|(at, &(name, _))| (name, across(at))).collect())
+    let commands = runs[0].iter().enumerate().map(|(at, &(name, _))| (format!("umc {name}"), across(at)));
+
+    let (note, spare) = ("The sluice is opened at dawn.", office.session(0)?);
+    office.save(id, note.into(), false, None)?;
+    let plan = json!({
+        "folder": office.path(""), "passphrase": PASSPHRASE, "session": id, "spare": spare,
+        "note": note, "question": office.writer.question(),
+    });
+    let in_window =
+        window::drive("features.js", &plan)?.into_iter().map(|(name, times)| (name, median(times)));
+    Ok(commands.chain(in_window).collect())
 }
 
 pub fn run(options: &Options) -> Result<()> {
     for ((name, usual), (_, large)) in measure(options, 1)?.into_iter().zip(measure(options, 10)?) {
-        compare(&format!("umc {name}, ten times the size"), large, "ms", ("usual", usual), Goal::None);
+        compare(&format!("{name}, ten times the size"), large, "ms", ("usual", usual), Goal::None);
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! The window's rows. This prepares the homes and the peer's figure; `tests/bench/window.js` drives the window.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 use std::process::Command;
 
 use anyhow::{Context, Result};
@@ -10,12 +10,18 @@ use umc_model::{Message, Model, Options, Request, Role};
 use umc_protocol::prompt::{SYSTEM, estimate_tokens};
 use umc_testkit::ScriptedServer;
 
-use crate::figures::{Goal, compare, median, median_of, output, since, state};
+use crate::figures::{Goal, compare, median, median_of, output, since};
 use crate::given;
 use crate::office::{Office, PASSPHRASE};
 
 const STORY: &str = "Write a long story about a lighthouse keeper, in twenty chapters.";
 const TOKENS: u32 = 200;
+
+/// Runs a script that uses the window, and gives its samples by name.
+pub fn drive(script: &str, plan: &Value) -> Result<BTreeMap<String, Vec<f64>>> {
+    let samples = output(Command::new("node").arg(format!("tests/bench/{script}")).arg(plan.to_string()))?;
+    Ok(serde_json::from_str(&samples)?)
+}
 
 /// Tokens a second of llama-bench, from about as deep in the context as the window's reply starts.
 fn llama_alone(runs: u32) -> Result<f64> {
@@ -59,8 +65,7 @@ pub fn run(office: &mut Office) -> Result<()> {
         "busy": { "home": office.path("home"), "sessions": full },
         "stories": { "sessions": stories, "message": STORY, "tokens": TOKENS },
     });
-    let samples = output(Command::new("node").arg("tests/bench/window.js").arg(plan.to_string()))?;
-    let samples: HashMap<String, Vec<f64>> = serde_json::from_str(&samples)?;
+    let samples = drive("window.js", &plan)?;
     let of = |name: &str| median(samples.get(name).cloned().unwrap_or_default());
 
     let empty = "an empty Tauri window";
@@ -82,7 +87,8 @@ pub fn run(office: &mut Office) -> Result<()> {
         ("llama-bench", llama),
         Goal::Reaches(0.95),
     );
-    compare("Tokens without the window", engine, "a second", ("llama-bench", llama), Goal::None);
+    let alone = ("our engine alone", engine);
+    compare("Tokens through the window", of("tokens"), "a second", alone, Goal::Reaches(0.95));
     compare(
         "A reply of 30 kB until painted",
         of("longReply"),
@@ -90,9 +96,6 @@ pub fn run(office: &mut Office) -> Result<()> {
         ("3 kB", of("reply")),
         Goal::Within(12.0),
     );
-    for screen in ["Memory", "Record", "Deadlines"] {
-        state(&format!("Opening {screen}"), of(screen), "ms");
-    }
     compare("The record's 20th page", of("latePage"), "ms", ("its 2nd", of("earlyPage")), Goal::None);
     Ok(())
 }
