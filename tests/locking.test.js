@@ -100,7 +100,7 @@ test("locking the shipped build", async (t) => {
   await desk.umc("session", "new", "audit", "--client", "Pemberly Looms");
   await desk.umc("session", "new", "merger", "--client", "Halvorsen Seeds");
   await desk.umc("note", "add", "merger", "The barley stays in the eastern silo.");
-  const app = desk.spawn([required("UMC_DESKTOP")]);
+  const app = ["--session", desk.spawn([required("UMC_DESKTOP")]).pid];
   // Its end, since an allocator writes over the start of a freed block.
   const secret = PASSPHRASE.slice(-12);
   const unlock = async () => {

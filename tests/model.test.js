@@ -3,13 +3,14 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
 import test from "node:test";
-import { CHAT_MODEL, required, step, until } from "./support/basics.js";
+import { CHAT_MODEL, output, required, step, until } from "./support/basics.js";
+import { inMemory } from "./support/memory.js";
 import { BAND, LIVE_MEMORY, User } from "./support/user.js";
 
 const RULE = "The budget must never exceed 48,000 euros.";
 
 test("the built-in engine", async (t) => {
-  const user = await User.settled(t, { tender: ["Okonkwo Ferries", "Tender"] });
+  const user = await User.settled(t, { audit: ["Pemberly Looms", "Audit"], tender: ["Okonkwo Ferries", "Tender"] });
   const { page, desk } = user;
 
   await step(t, "a file that isn't a GGUF gets a message, and the model stays as it was", async () => {
@@ -55,5 +56,17 @@ test("the built-in engine", async (t) => {
     const { turns } = await page.invoke("chat", { session: "tender" });
     assert.ok(turns.at(-1).stopped && turns.at(-1).prose);
     await until("the way to ask again", async () => (await page.text()).includes("Retry"));
+  });
+
+  await step(t, "after a switch, no worker that heard the first client is left", async () => {
+    const workers = ["--parent", page.pid, "--full", "--", "--worker="];
+    const running = async () => (await output("pgrep", workers.map(String))).split("\n");
+    const before = await running();
+    assert.equal(before.length, 2);
+    await user.switchTo("Pemberly Looms");
+    await user.say("Say hello.");
+    await until("the old workers to end", async () => !(await running()).some((pid) => before.includes(pid)));
+    assert.ok(await inMemory(workers, "You assist a professional"), "the search must find what is in use");
+    for (const words of ["48,000", "lighthouse keeper, in", "Okonkwo"]) assert.ok(!(await inMemory(workers, words)), words);
   });
 });

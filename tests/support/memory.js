@@ -1,4 +1,4 @@
-// Looks for words in the memory of a program and of all that it started.
+// Looks for words in the memory of running programs.
 
 import { open, readFile } from "node:fs/promises";
 import { output } from "./basics.js";
@@ -25,10 +25,10 @@ async function* used(pid) {
   await Promise.all([memory.close(), pages.close()]);
 }
 
-/** Whether the words are there, as UTF-8 or UTF-16. */
-export async function inMemory(child, words) {
+/** Whether any process that `pgrep` finds with these options holds the words, as UTF-8 or UTF-16. */
+export async function inMemory(options, words) {
   let found = false;
-  for (const pid of (await output("pgrep", ["--session", String(child.pid)])).split("\n")) {
+  for (const pid of (await output("pgrep", options.map(String))).split("\n")) {
     for await (const bytes of used(pid)) found ||= bytes.includes(words) || bytes.includes(words, "utf16le");
   }
   return found;

@@ -2,7 +2,7 @@
 
 use umc_protocol::names::Names;
 use umc_protocol::text::fold;
-use umc_record::{Actor, Content, Draft, Entry, EntryNo, Fact, Kind, Profile, Scope};
+use umc_record::{Actor, Content, Draft, Entry, EntryNo, Fact, Kind, Scope};
 
 use crate::consent::Request;
 use crate::screening::screen;
@@ -16,7 +16,7 @@ impl App {
     }
 
     fn preference_request(&self, question: Question) -> Result<Request> {
-        Ok(Request::new(&Profile { client: String::new(), ..self.preference_vault()?.profile()? }, question))
+        Ok(Request::new(&self.preference_vault()?.profile()?, question))
     }
 
     /// Every client's name and every session's id.

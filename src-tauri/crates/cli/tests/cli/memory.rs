@@ -179,3 +179,20 @@ fn erase_that_a_reader_holds_up_says_so() {
     assert!(desk.notes("alder-lease").is_empty());
     assert!(!String::from_utf8_lossy(&vault.decrypted()).contains("wombat"));
 }
+
+#[test]
+fn documents_are_named_in_their_question_and_stored_only_after_a_yes() {
+    let desk = Desk::new();
+    desk.write("terms.txt", "The rent is 950.");
+    desk.write("survey.txt", "The roof is sound.");
+    for (answer, status, stored) in [("n", 1, 0), ("y", 0, 2)] {
+        let arguments = "doc add alder-lease terms.txt survey.txt --passphrase-file passphrase";
+        let mut talk = crate::talk::Talk::at_terminal(&desk, arguments);
+        for words in ["Add to this engagement?", "Alder Mills", "terms.txt", "survey.txt"] {
+            talk.until(words);
+        }
+        talk.say(answer, "\n");
+        assert_eq!(talk.end(), Some(status));
+        assert_eq!(desk.run("doc list alder-lease --json").json().as_array().unwrap().len(), stored);
+    }
+}

@@ -6,6 +6,7 @@ mod consent;
 mod conversation;
 mod egress;
 mod guarantees;
+mod isolation;
 mod leaving;
 mod lifetime;
 mod off_record;
