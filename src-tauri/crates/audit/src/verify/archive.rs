@@ -60,7 +60,7 @@ impl<'a, R: Read + Seek> Archive<'a, R> {
             files.insert(name.to_owned(), (index, file.size()));
         }
         // Otherwise another program could unpack other files than the ones checked here.
-        if zip.has_overlapping_entries().map_err(damaged)? || zip.validate_header_consistency().is_err() {
+        if zip.validate_header_consistency().is_err() {
             return Err(Error::Zip("holds files that don't agree with its list of them"));
         }
         Ok(Self { zip, files, job, done: 0, total })
@@ -127,15 +127,32 @@ fn is_plain(name: &str) -> bool {
 fn check_end(source: &mut (impl Read + Seek)) -> Result<(), Error> {
     let mut end = [0; 22];
     let position = source.seek(SeekFrom::End(-22)).and_then(|at| source.read_exact(&mut end).map(|()| at));
-    let number = |at: usize, length| end[at..][..length].iter().rfold(0, |n, &byte| n << 8 | u64::from(byte));
-    let (count, list_bytes, list_start) = (number(10, 2), number(12, 4), number(16, 4));
+    let [count, list_bytes, list_start] = [10..12, 12..16, 16..20].map(|place| number(&end[place]));
     if !end.starts_with(b"PK\x05\x06") {
-        Err(Error::Zip("is cut short, or has something added at its end"))
-    } else if count > MAX_FILES || list_bytes > MAX_FILES * 256 {
-        Err(Error::Limit(MAX_DOCUMENTS as u64, "documents in a bundle"))
-    } else if position.ok() != Some(list_start + list_bytes) {
-        Err(Error::Zip("has a damaged list of files"))
-    } else {
-        Ok(())
+        return Err(Error::Zip("is cut short, or has something added at its end"));
     }
+    if count > MAX_FILES || list_bytes > MAX_FILES * 256 {
+        return Err(Error::Limit(MAX_DOCUMENTS as u64, "documents in a bundle"));
+    }
+    let mut list = vec![0; list_bytes as usize];
+    let is_sound = position.ok() == Some(list_start + list_bytes)
+        && source.seek(SeekFrom::Start(list_start)).and_then(|_| source.read_exact(&mut list)).is_ok()
+        && has_one_reading(&list, count);
+    if is_sound { Ok(()) } else { Err(Error::Zip("has a damaged list of files")) }
+}
+
+/// Whether every program finds the same files in the list. The library stops at the count, but others
+/// read on to the list's end, or follow a pointer there to a 64-bit list.
+fn has_one_reading(list: &[u8], count: u64) -> bool {
+    let rest = (0..count).try_fold(list, |rest, _| {
+        // A record has 46 bytes, and then a name, extra fields and a comment, whose lengths it gives.
+        let lengths: u64 = rest.get(28..34)?.chunks(2).map(number).sum();
+        rest.get(46 + lengths as usize..)
+    });
+    rest.is_some_and(<[u8]>::is_empty)
+        && list.last_chunk::<20>().is_none_or(|pointer| !pointer.starts_with(b"PK\x06\x07"))
+}
+
+fn number(little_endian: &[u8]) -> u64 {
+    little_endian.iter().rfold(0, |number, &byte| number * 256 + u64::from(byte))
 }

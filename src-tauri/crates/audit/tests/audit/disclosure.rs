@@ -109,6 +109,40 @@ fn period_brings_what_was_still_in_memory_and_nothing_else_from_before() {
 }
 
 #[test]
+fn period_follows_the_specifications_rule_in_any_history() {
+    for seed in 0..200 {
+        let (record, filter) = random_export(seed);
+        let headers: Vec<_> = record.entries.iter().map(|entry| entry.open().unwrap().header).collect();
+        let day = |header: &Header| jiff::tz::TimeZone::UTC.to_datetime(header.time).date();
+        let is_before = |header: &Header| filter.from.is_some_and(|from| day(header) < from);
+        let is_after = |header: &Header| filter.to.is_some_and(|to| day(header) > to);
+        let is_dated = |header: &Header| !is_before(header) && !is_after(header);
+        let before_after = headers.iter().position(is_after).unwrap_or(headers.len());
+        let last = headers.iter().rposition(is_dated).map_or(before_after, |index| index + 1);
+        let earlier = &headers[..headers.iter().position(is_dated).unwrap_or(last)];
+        for (header, fate) in headers.iter().zip(fates(&record, &filter)) {
+            let ends = |later: &Header| {
+                later.ends().any(|entry| entry == header.number)
+                    || later.number > header.number && [later.kind, header.kind] == [Kind::State; 2]
+            };
+            let is_carried = header.kind.is_memory()
+                && is_before(header)
+                && header.number as usize <= last
+                && !earlier.iter().any(ends);
+            let is_taken = match header.kind {
+                Kind::Transcript => filter.transcripts,
+                Kind::Document => filter.documents,
+                kind => filter.kinds.as_ref().is_none_or(|kinds| kinds.contains(&kind)),
+            };
+            let is_inside = is_taken && (is_dated(header) || is_carried);
+            if record.entries[header.number as usize - 1].body.is_some() {
+                assert_eq!(fate != OutsideFilter, is_inside, "seed {seed}, entry {}", header.number);
+            }
+        }
+    }
+}
+
+#[test]
 fn clock_that_jumps_back_doesnt_widen_the_period() {
     let mut record = Record::new("Ashby Mills", "Audit");
     let inside = record.on("2026-02-10").note("February.");
@@ -175,6 +209,15 @@ fn cancelled_work_stops() {
     ));
     let checked = verify(&save(&folder, "bundle.zip", &*BUNDLE), &Expect::default(), &job);
     assert!(matches!(checked, Err(Error::Cancelled(_))));
+}
+
+#[test]
+fn progress_of_a_check_ends_at_the_unpacked_size() {
+    let (job, folder) = (Job::default(), tempfile::tempdir().unwrap());
+    let zip = Record::new("Ashby Mills", "Audit").bundle(&everything());
+    verify(&save(&folder, "bundle.zip", &zip), &Expect::default(), &job).unwrap();
+    let size = Files::of(&zip).0.iter().map(|(_, bytes)| bytes.len() as u64).sum();
+    assert_eq!(job.progress(), (size, size));
 }
 
 #[test]

@@ -42,22 +42,28 @@ impl Files {
 
     /// What anyone can do.
     pub fn redo_manifests(self) -> Self {
-        let list = |files: &Self, is_payload| {
-            let listed = files.0.iter().filter(|(name, _)| name.starts_with("data/") == is_payload);
-            let listed = listed.filter(|(name, _)| !name.starts_with("tagmanifest"));
-            listed.map(|(name, bytes)| format!("{}  {name}\n", Digest::of(bytes))).collect::<String>()
-        };
-        let manifest = list(&self, true);
-        let files = self.with("manifest-sha256.txt", manifest.as_bytes());
-        let tags = list(&files, false);
-        files.with("tagmanifest-sha256.txt", tags.as_bytes())
+        let manifest = self.list(|name| name.starts_with("data/"));
+        self.with("manifest-sha256.txt", manifest.as_bytes()).redo_tags()
+    }
+
+    fn redo_tags(self) -> Self {
+        let tags = self.list(|name| !name.starts_with("data/") && !name.starts_with("tagmanifest"));
+        self.with("tagmanifest-sha256.txt", tags.as_bytes())
+    }
+
+    fn list(&self, belongs: fn(&str) -> bool) -> String {
+        let listed = self.0.iter().filter(|(name, _)| belongs(name));
+        listed.map(|(name, bytes)| format!("{}  {name}\n", Digest::of(bytes))).collect()
     }
 
     /// What the holder of the key can do, short of a new checkpoint.
     pub fn sign_again(self) -> Self {
-        let mut files = self.redo_manifests();
-        let signature = SIX_MONTHS.0.key().sign(Namespace::Bundle, files.bytes("tagmanifest-sha256.txt"));
-        files.with("tagmanifest-sha256.txt.sig", signature.unwrap().as_bytes())
+        self.redo_manifests().sign_tags()
+    }
+
+    fn sign_tags(mut self) -> Self {
+        let signature = SIX_MONTHS.0.key().sign(Namespace::Bundle, self.bytes("tagmanifest-sha256.txt"));
+        self.with("tagmanifest-sha256.txt.sig", signature.unwrap().as_bytes())
     }
 }
 
@@ -164,6 +170,51 @@ pub fn forgeries() -> Vec<(Vec<u8>, &'static str)> {
         (good().without("data/records.csv").sign_again(), "data/records.csv is missing"),
         (good().with("data/allowed_signers", other_key.as_bytes()), "by the key in data/allowed_signers"),
         (good().with("data/checkpoint.sig", misused.as_bytes()).sign_again(), "data/checkpoint.sig isn't"),
+    ];
+    cases.into_iter().map(|(files, cause)| (files.zip(), cause)).collect()
+}
+
+/// As `forgeries`: bundles that the holder of the key has signed, but that break a rule of the format.
+pub fn malformed_bundles() -> Vec<(Vec<u8>, &'static str)> {
+    let good = || Files::of(&BUNDLE);
+    let replace = |name, line: usize, from: &str, to: &str| {
+        good().edit_lines(name, |lines| lines[line - 1] = lines[line - 1].replace(from, to)).sign_again()
+    };
+    let state = |field: &str, value| good().edit_statement(|it| it[field] = value).sign_again();
+    let withhold =
+        |entries: &[u32]| state("withheld", json!(Vec::from_iter(entries.iter().map(|&n| withhold(n)))));
+    let manifest = |edit: &dyn Fn(&mut Vec<String>)| {
+        good().edit_lines("manifest-sha256.txt", edit).redo_tags().sign_tags()
+    };
+    let misstate_document = |lines: &mut Vec<String>| {
+        let line = lines.iter_mut().find(|line| line.contains("documents/15-")).unwrap();
+        line.replace_range(..64, &"0".repeat(64));
+    };
+    let mut short = Record::new("Ashby Mills", "Audit");
+    short.note("Paid.");
+    let two_entries = Files::of(&short.bundle(&everything()));
+    let one_more = |draft: Draft| {
+        let header = draft.seal(3, short.now, Some(Via::Dialog)).unwrap().header;
+        two_entries.clone().edit_lines(LOG, |lines| lines.push(header)).sign_again()
+    };
+    let erasing = |entry, content| Draft { erases: vec![entry], ..Draft::new(Actor::User, content) };
+    let cases = [
+        (one_more(erasing(2, Content::Erase)), "entry 3 was added to data/log.jsonl"),
+        (one_more(erasing(1, Content::Erase)), "entry 3 refers to an entry that it can't change"),
+        (one_more(erasing(2, Content::Receipt)), "entry 3 refers to an entry that it can't change"),
+        (replace(LOG, 9, r#""version":1"#, r#""version":2"#), "newer"),
+        (replace(BODIES, 9, r#"{"entry":9"#, r#"{"entry":09"#), "has a malformed line"),
+        (replace(BODIES, 9, r#"{"entry":9"#, r#"{"entry":+9"#), "has a malformed line"),
+        (replace(BODIES, 9, r#"{"entry":9"#, r#"{"entry":8"#), "entry 8 has content"),
+        (state("version", json!(0)), "data/export.json is malformed"),
+        (state("erased", json!(null)), "data/export.json is malformed"),
+        (state("kinds", json!(vec!["note"; 101])), "data/export.json is malformed"),
+        (withhold(&[9, 9]), "entry 9 is listed as withheld wrongly"),
+        (withhold(&[0]), "entry 0 is listed as withheld wrongly"),
+        (withhold(&[999]), "entry 999 is listed as withheld wrongly"),
+        (manifest(&|lines| lines.push(lines[0].clone())), "data/log.jsonl is listed twice"),
+        (manifest(&misstate_document), "entry 15 has a file in data/documents"),
+        (good().with("bagit.txt", b"BagIt-Version: 0.97\n").sign_again(), "doesn't declare bagit 1.0"),
     ];
     cases.into_iter().map(|(files, cause)| (files.zip(), cause)).collect()
 }

@@ -1,6 +1,7 @@
 //! Receipts, certificates and indexes.
 
 use umc_audit::*;
+use umc_record::{Digest, Namespace};
 use umc_worker::Job;
 
 use crate::engagement::*;
@@ -55,4 +56,47 @@ fn index_is_compared_with_the_bundles_beside_it() {
     assert_eq!(bundles[1].fingerprint, written.fingerprint);
     save(&folder, "sent.zip", &*BUNDLE);
     assert!(check().unwrap_err().to_string().contains("sent.zip isn't the one"));
+}
+
+#[test]
+fn certificate_says_who_destroyed_what_and_when() {
+    let record = Record::new("Ashby Mills", "Audit");
+    let now = "2027-02-03T10:00:00Z".parse().unwrap();
+    let text = certificate(&record.profile, &record.checkpoint(), &record.key(), now, "Åsa").unwrap();
+    let verified = check(text).unwrap();
+    assert_eq!((verified.session.unwrap(), verified.title.unwrap()), (record.profile.id, "Audit".into()));
+    assert_eq!(verified.created, now);
+}
+
+#[test]
+fn signature_doesnt_excuse_another_format_or_a_false_fingerprint() {
+    let record = Record::new("Ashby Mills", "Audit");
+    let (receipt, key) = (record.receipt(), record.key());
+    let with = |from: &str, to: &str| {
+        let message = receipt.split_once("-----BEGIN").unwrap().0.replace(from, to);
+        check(format!("{message}{}", key.sign(Namespace::Checkpoint, message.as_bytes()).unwrap()))
+    };
+    with("Keep this file.", "File this.").unwrap();
+    assert!(with("Format: 1", "Format: 2").unwrap_err().contains("newer"));
+    let (own, other) =
+        (key.signer().fingerprint(), Record { seed: 9, ..record }.key().signer().fingerprint());
+    for (from, to) in
+        [("Format: 1", "Format: 0"), (&*own, &*other), (&own, &format!("{own}\nFingerprint: {other}"))]
+    {
+        assert_eq!(with(from, to), Err(Error::Altered(Artifact::Receipt).to_string()), "{to}");
+    }
+}
+
+/// An index that lists one bundle under this name.
+pub fn index_of(name: &str) -> Result<String, Error> {
+    let record = Record::new("Ashby Mills", "Audit");
+    let written = Written { sha256: Digest::of(b""), fingerprint: "SHA256:ab".into(), withheld: Vec::new() };
+    index(&[(name.into(), written)], &record.key(), record.now)
+}
+
+#[test]
+fn index_takes_only_plain_file_names() {
+    for name in ["", "a/b.zip", "a\\b.zip", "c:b.zip", " b.zip", "a\nb.zip"] {
+        assert!(matches!(index_of(name), Err(Error::Request(_))), "{name:?}");
+    }
 }

@@ -16,6 +16,14 @@ fn forgery_is_refused_by_the_entry_or_file_at_fault() {
 }
 
 #[test]
+fn signature_doesnt_excuse_a_malformed_bundle() {
+    for (zip, cause) in malformed_bundles() {
+        let error = check(zip).unwrap_err();
+        assert!(error.to_lowercase().contains(cause), "{cause}: {error}");
+    }
+}
+
+#[test]
 fn missing_document_is_named_by_its_entry_alone() {
     let files = Files::of(&BUNDLE).without("data/documents/15-Heads_of_terms_signed.pdf");
     assert_eq!(check(files.zip()).unwrap_err(), "the file of entry 15 in data/documents is missing");
@@ -107,6 +115,14 @@ fn rewritten_or_rolled_back_history_is_caught_given_an_earlier_file() {
             other => panic!("{other:?}"),
         }
     }
+}
+
+#[test]
+fn two_receipts_of_one_size_show_a_rewriting() {
+    // Salts differ, so these are two histories.
+    let [one, other] = [(); 2].map(|()| Record::new("Ashby Mills", "Audit").receipt());
+    assert_eq!(check_after(&one, &one).unwrap().extends, Some(1));
+    assert!(check_after(&one, &other).unwrap_err().contains("rewritten"));
 }
 
 #[test]
