@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-/// Each is a place, how many bytes to take out there, and what to put in.
+/// Each is a place, how many bytes to take out there, and what to put in. With `None` it overwrites.
 /// Signed and sealed files are fuzzed as edits of a real one, since no fuzzer would arrive at one.
-pub type Edits<'a> = Vec<(u32, u8, &'a [u8])>;
+pub type Edits<'a> = Vec<(u32, Option<u8>, &'a [u8])>;
 
 /// `original` after the edits.
 pub fn edited(original: &[u8], edits: &Edits) -> Vec<u8> {
@@ -13,7 +13,7 @@ pub fn edited(original: &[u8], edits: &Edits) -> Vec<u8> {
         // Odd places count from the end, where zips and backups keep their lists.
         let distance = (at / 2) as usize % (bytes.len() + 1);
         let at = if at % 2 == 0 { distance } else { bytes.len() - distance };
-        bytes.splice(at..bytes.len().min(at + usize::from(cut)), put.iter().copied());
+        bytes.splice(at..bytes.len().min(at + cut.map_or(put.len(), usize::from)), put.iter().copied());
     }
     bytes
 }

@@ -1,4 +1,4 @@
-//! A real bundle after edits: to the zip, to a file inside it, or to its record by someone who signs it anew.
+//! A real bundle after edits: to the zip, to a file inside it, or by someone who then signs it anew.
 #![no_main]
 
 use std::collections::BTreeMap;
@@ -17,30 +17,41 @@ type Files = BTreeMap<String, Vec<u8>>;
 const FOLDER: &str = "umc-bundle/";
 const LOG: &str = "data/log.jsonl";
 const BODIES: &str = "data/bodies.jsonl";
+const CHECKPOINT: &str = "data/checkpoint";
+const MANIFEST: &str = "manifest-sha256.txt";
+const TAGS: &str = "tagmanifest-sha256.txt";
+/// The files that are parsed only once a signature holds.
+const PARSED: [&str; 6] = [LOG, BODIES, "data/export.json", CHECKPOINT, MANIFEST, TAGS];
 
-static ZIP: LazyLock<Vec<u8>> = LazyLock::new(|| fixture("bundle.zip"));
-static FILES: LazyLock<Files> = LazyLock::new(|| unpack(&ZIP));
 static KEY: LazyLock<SigningKey> = LazyLock::new(|| SigningKey::derive_from(&[7; 32]));
+static ZIP: LazyLock<Vec<u8>> = LazyLock::new(|| pack(&FILES, CompressionMethod::Deflated));
+static FILES: LazyLock<Files> = LazyLock::new(|| {
+    let mut files = unpack(&fixture("bundle.zip"));
+    // These are only hashed, and would draw nine edits in ten.
+    for name in ["data/report.pdf", "data/verify.html", "data/VERIFY.txt", "data/records.csv"] {
+        files.get_mut(name).unwrap().truncate(40);
+    }
+    signed_anew(files, "", &Edits::new())
+});
 
 libfuzzer_sys::fuzz_target!(|input: (u8, u8, Edits)| {
     let (how, which, edits) = input;
-    let mut files = FILES.clone();
     match how % 3 {
         0 => {
             let zip = edited(&ZIP, &edits);
-            assert!(verify(&zip).is_none() || unpack(&zip) == files);
+            assert!(verify(&zip).is_none() || unpack(&zip) == *FILES);
         }
         1 => {
+            let mut files = FILES.clone();
             let file = files.values_mut().nth(usize::from(which) % FILES.len()).unwrap();
             *file = edited(file, &edits);
-            assert_eq!(verify(&pack(&files)).is_some(), files == *FILES);
+            assert_eq!(verify(&pack(&files, CompressionMethod::Stored)).is_some(), files == *FILES);
         }
         _ => {
-            let file = files.get_mut([LOG, BODIES, "data/export.json"][usize::from(which) % 3]).unwrap();
-            *file = edited(file, &edits);
-            let is_same = files == *FILES;
-            sign_anew(&mut files);
-            let Some(verified) = verify(&pack(&files)) else { return assert!(!is_same) };
+            let files = signed_anew(FILES.clone(), PARSED[usize::from(which) % PARSED.len()], &edits);
+            let Some(verified) = verify(&pack(&files, CompressionMethod::Stored)) else {
+                return assert!(files != *FILES);
+            };
             let lines = |name| files[name].iter().filter(|&&byte| byte == b'\n').count() as u32;
             assert_eq!([verified.entries, verified.disclosed], [lines(LOG), lines(BODIES)]);
             assert!(verified.disclosed + verified.withheld + verified.erased <= verified.entries);
@@ -70,21 +81,53 @@ fn unpack(zip: &[u8]) -> Files {
     (0..count).map(read).collect()
 }
 
-fn pack(files: &Files) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    let stored = SimpleFileOptions::default().compression_method(CompressionMethod::Stored);
+fn pack(files: &Files, method: CompressionMethod) -> Vec<u8> {
+    let mut zip = ZipWriter::new_stream(Vec::new());
+    let options = SimpleFileOptions::default().compression_method(method);
     for (name, bytes) in files {
-        zip.start_file(format!("{FOLDER}{name}"), stored).unwrap();
+        zip.start_file(format!("{FOLDER}{name}"), options).unwrap();
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
 }
 
-/// Mends every digest and signature, so that only the record's own rules are left to refuse it.
-fn sign_anew(files: &mut Files) {
-    let text = |files: &Files, name: &str| String::from_utf8_lossy(&files[name]).into_owned();
-    let (bodies, mut log, mut tree) = (text(files, BODIES), String::new(), Tree::default());
-    for line in text(files, LOG).split_terminator('\n') {
+/// Edits one file, and mends every digest and signature over it, so that only the format's rules are left.
+fn signed_anew(mut files: Files, target: &str, edits: &Edits) -> Files {
+    let put = |files: &mut Files, name: &str, bytes: &[u8]| {
+        files.insert(name.into(), if name == target { edited(bytes, edits) } else { bytes.into() });
+    };
+    let put_signed = |files: &mut Files, name: &str, text: String, namespace| {
+        put(files, name, text.as_bytes());
+        files.insert(format!("{name}.sig"), KEY.sign(namespace, &files[name]).unwrap().into());
+    };
+    let old = Checkpoint::parse(str::from_utf8(&files[CHECKPOINT]).unwrap()).unwrap();
+    for name in &PARSED[..3] {
+        let bytes = files[*name].clone();
+        put(&mut files, name, &bytes);
+    }
+    let tree = mend_log(&mut files);
+    let checkpoint = Checkpoint { size: tree.size(), root: tree.root(), ..old };
+    put_signed(&mut files, CHECKPOINT, checkpoint.to_text(), Namespace::Checkpoint);
+    let signers = format!("vault {}\n", KEY.signer().to_openssh().unwrap());
+    put(&mut files, "data/allowed_signers", signers.as_bytes());
+
+    let list = |files: &Files, is_payload| -> String {
+        let listed = files.iter().filter(|(name, _)| name.starts_with("data/") == is_payload);
+        let listed = listed.filter(|(name, _)| !name.starts_with(TAGS));
+        listed.map(|(name, bytes)| format!("{}  {name}\n", Digest::of(bytes))).collect()
+    };
+    let manifest = list(&files, true);
+    put(&mut files, MANIFEST, manifest.as_bytes());
+    let tags = list(&files, false);
+    put_signed(&mut files, TAGS, tags, Namespace::Bundle);
+    files
+}
+
+/// Gives each header the digest of its body.
+fn mend_log(files: &mut Files) -> Tree {
+    let [headers, bodies] = [LOG, BODIES].map(|name| String::from_utf8_lossy(&files[name]));
+    let (mut log, mut tree) = (String::new(), Tree::default());
+    for line in headers.split_terminator('\n') {
         let mut line = line.to_owned();
         if let Ok(header) = Header::parse(&line) {
             let start = format!(r#"{{"entry":{},"body":"#, header.number);
@@ -95,25 +138,6 @@ fn sign_anew(files: &mut Files) {
         tree.push(line.as_bytes());
         log += &(line + "\n");
     }
-    let old = Checkpoint::parse(&text(files, "data/checkpoint")).unwrap();
-    let checkpoint = Checkpoint { size: tree.size(), root: tree.root(), ..old }.to_text();
     files.insert(LOG.into(), log.into());
-    files.insert(
-        "data/allowed_signers".into(),
-        format!("vault {}\n", KEY.signer().to_openssh().unwrap()).into(),
-    );
-    put_signed(files, "data/checkpoint", checkpoint, Namespace::Checkpoint);
-
-    let mended = |files: &Files, manifest| -> String {
-        let line = |(_, name): (&str, &str)| format!("{}  {name}\n", Digest::of(&files[name]));
-        text(files, manifest).lines().filter_map(|line| line.split_once("  ")).map(line).collect()
-    };
-    files.insert("manifest-sha256.txt".into(), mended(files, "manifest-sha256.txt").into());
-    let tags = mended(files, "tagmanifest-sha256.txt");
-    put_signed(files, "tagmanifest-sha256.txt", tags, Namespace::Bundle);
-}
-
-fn put_signed(files: &mut Files, name: &str, text: String, namespace: Namespace) {
-    files.insert(format!("{name}.sig"), KEY.sign(namespace, text.as_bytes()).unwrap().into());
-    files.insert(name.into(), text.into());
+    tree
 }
