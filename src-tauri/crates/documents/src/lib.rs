@@ -60,8 +60,8 @@ pub fn read_file(path: impl AsRef<Path>) -> Result<Vec<u8>, Error> {
     Ok(bytes)
 }
 
-/// What [`Reader`] has its worker do with a file of notes.
-#[cfg(feature = "fuzzing")]
+/// What [`Reader`] has its worker do with a file of notes. Only the fuzzer calls it.
+#[doc(hidden)]
 pub fn notes_without_worker(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Error> {
     import::rows(name, bytes)
 }
