@@ -10,6 +10,7 @@ use crate::engagement::*;
 use crate::forgery::*;
 use crate::support::*;
 use crate::tampering::successions;
+use crate::zips::ambiguous_zips;
 
 struct Page {
     browser: Browser,
@@ -55,7 +56,7 @@ fn page_agrees_on_sound_altered_and_successive_files() {
         let counts = format!(": {} disclosed", check(&zip).unwrap().disclosed);
         assert!(page.check(zip).unwrap().contains(&counts), "seed {seed}");
     }
-    for (zip, cause) in [forgeries(), malformed_bundles(), odd_zips()].concat() {
+    for (zip, cause) in [forgeries(), malformed_bundles(), odd_zips(), ambiguous_zips()].concat() {
         let error = page.check(zip).unwrap_err();
         assert!(error.contains("check failed") && error.to_lowercase().contains(cause), "{cause}: {error}");
     }

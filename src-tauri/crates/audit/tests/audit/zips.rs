@@ -138,6 +138,10 @@ pub fn ambiguous_zips() -> Vec<(Vec<u8>, &'static str)> {
     let mut unlisted = RawZip::of(&members);
     unlisted.files.extend(forged.local());
 
+    // A program that reads from a pipe goes by the sizes in the file's own header.
+    let mut longer = RawZip::of(&members);
+    longer.files[18] ^= 1;
+
     let folder = Member::new("data/", b"");
     members[0].extra = extra_field(0xcafe, &folder.local());
     let mut overlapping = RawZip::of(&members);
@@ -149,6 +153,7 @@ pub fn ambiguous_zips() -> Vec<(Vec<u8>, &'static str)> {
         (RawZip::of(&second_list), "damaged list"),
         (RawZip::of(&renamed), "don't agree"),
         (unlisted, "don't agree"),
+        (longer, "don't agree"),
         (overlapping, "don't agree"),
     ];
     cases.into_iter().map(|(zip, cause)| (zip.bytes(), cause)).collect()
