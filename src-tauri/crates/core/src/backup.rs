@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use jiff::{SignedDuration, Timestamp};
-use umc_vault::{Backup, Home, Offer, RecoveryKey, Secret, Standing};
+use umc_vault::{Backup, Home, Offer, PREFERENCES_ID, RecoveryKey, Secret, Standing};
 
 use crate::consent::confirm;
 use crate::view::{Backups, Code, Restored};
@@ -36,6 +36,30 @@ fn replacement(standing: Standing) -> Result<(&'static str, Need), &'static str>
             Ok(("The two differ. What only the copy here holds will be lost.", Need::Person))
         }
     }
+}
+
+/// What the backup would add without replacing anything, in words.
+fn additions(offers: &[Offer]) -> Option<String> {
+    let missing = offers.iter().filter(|offer| offer.standing == Standing::Missing);
+    let (preferences, sessions): (Vec<_>, Vec<_>) = missing.partition(|it| it.profile.id == PREFERENCES_ID);
+    let engagements = count(sessions.len(), "engagement");
+    match (sessions.is_empty(), preferences.is_empty()) {
+        (true, true) => None,
+        (true, false) => Some("It adds My preferences.".into()),
+        (false, true) => Some(format!("It adds {engagements}.")),
+        (false, false) => Some(format!("It adds {engagements} and My preferences.")),
+    }
+}
+
+/// Where the session here goes by another name, it may be another client's, so a person has to see both.
+fn replacement_question(Offer { profile, replaces, .. }: &Offer, why: &str, need: Need) -> Question {
+    let other = replaces.iter().filter(|it| it.client != profile.client || it.title != profile.title);
+    let other = other.map(|it| format!("{}: {}", it.client, it.title)).next();
+    let need = if other.is_some() { Need::Person } else { need };
+    let mut question =
+        Question::new("Replace this engagement from the backup?", "Replace", need).about(profile);
+    question.gap().say(why).quote("The copy here has the same reference, but another name:", other);
+    question
 }
 
 impl App {
@@ -119,27 +143,24 @@ impl App {
 
         let offers = open()?.plan(&self.home()?, job)?;
         let (mut report, mut consent) = (Vec::new(), None);
-        let missing = offers.iter().filter(|offer| offer.standing == Standing::Missing).count();
-        if missing > 0 {
+        if let Some(additions) = additions(&offers) {
             let mut question = Question::new("Restore from this backup?", "Restore", Need::Courtesy);
-            consent = Some(confirm(ask, question.say(format!("It adds {}.", count(missing, "engagement"))))?);
+            consent = Some(confirm(ask, question.say(additions))?);
         }
-        for Offer { profile, standing } in offers {
+        for offer in offers {
+            let standing = offer.standing;
             let (restored, outcome) = match replacement(standing) {
                 Err(outcome) => (standing == Standing::Missing, outcome.to_owned()),
-                Ok((why, need)) => {
-                    let question = Question::new("Replace this engagement from the backup?", "Replace", need);
-                    match confirm(ask, question.about(&profile).gap().say(why)) {
-                        Ok(via) => {
-                            consent = Some(via);
-                            (true, "Replaced from the backup.".to_owned())
-                        }
-                        Err(_) => (false, format!("Not replaced, for want of a yes. {why}")),
+                Ok((why, need)) => match confirm(ask, &replacement_question(&offer, why, need)) {
+                    Ok(via) => {
+                        consent = Some(via);
+                        (true, "Replaced from the backup.".to_owned())
                     }
-                }
+                    Err(_) => (false, format!("Not replaced, for want of a yes. {why}")),
+                },
             };
             let still_needed = !restored && matches!(standing, Standing::Damaged | Standing::BackupIsNewer);
-            report.push(Restored { session: profile.id, restored, still_needed, outcome });
+            report.push(Restored { session: offer.profile.id, restored, still_needed, outcome });
         }
         if let Some(via) = consent {
             let sessions: Vec<_> =

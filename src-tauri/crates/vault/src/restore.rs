@@ -37,6 +37,8 @@ pub enum Standing {
 pub struct Offer {
     pub profile: Profile,
     pub standing: Standing,
+    /// The session here that it would replace, which may be another client's with the same id.
+    pub replaces: Option<Profile>,
 }
 
 /// The home's vault that an item would replace.
@@ -70,7 +72,8 @@ impl Backup {
                 let store =
                     ours.map(|it| unless_damaged(Store::open(home, &keys, &it.slot))).transpose()?.flatten();
                 let standing = self.compare(home, &keys, item, ours, store.as_ref(), job)?;
-                Ok(Offer { profile: item.summary.profile.clone(), standing })
+                let replaces = ours.and_then(|it| Some(it.summary.as_ref()?.profile.clone()));
+                Ok(Offer { profile: item.summary.profile.clone(), standing, replaces })
             };
             self.manifest.vaults.iter().map(offer).collect()
         })

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use umc_core::view::*;
-use umc_core::{Answer, App, Key, Places, Policy, verify};
+use umc_core::{Answer, App, Key, Line, Places, Policy, verify};
 
 use crate::world::*;
 
@@ -84,6 +84,25 @@ fn a_restore_never_overwrites_newer_data_unasked_nor_revives_the_destroyed() {
     assert_eq!(world.memory(A).len(), 2);
     assert_eq!(restore(YES), [A]);
     assert_eq!((world.memory(A).len(), world.rows_of(A, Kind::Restore).len()), (1, 1));
+}
+
+#[test]
+fn a_restore_says_what_it_adds_and_names_another_clients_engagement_that_it_would_replace() {
+    let (world, theirs) = (World::new(), World::new());
+    let backup = theirs.path("all.umcbackup");
+    theirs.open("lease", "Alder Mills");
+    theirs.open("audit", "Alder Mills");
+    theirs.app.add_preference("Keep letters short.", &yes()).unwrap();
+    theirs.app.back_up(&backup, &job()).unwrap();
+    world.open("lease", "Birch Dental");
+    let user = user(&[YES, Answer::No]);
+    world.app.restore(&backup, Key::new(PASSPHRASE, None), &user, &job()).unwrap();
+
+    let asked = user.asked();
+    assert_eq!(asked[0].lines, [Line::Said("It adds 1 engagement and My preferences.".into())]);
+    let others: Vec<_> = asked.iter().flat_map(quoted).collect();
+    assert_eq!((asked.len(), others), (4, vec!["Birch Dental: Advice"]));
+    assert_eq!(world.app.overview("lease").unwrap().session.profile.client, "Birch Dental");
 }
 
 #[test]
