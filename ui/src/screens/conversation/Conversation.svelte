@@ -67,7 +67,7 @@
                 </p>
               {/each}
               <p class="writing row small muted">
-                <span class="dot" class:waiting={!pending.prose}></span>{pending.thinking
+                <span class={["dot", { waiting: !pending.prose }]}></span>{pending.thinking
                   ? "Thinking…"
                   : pending.prose
                     ? "Writing…"
