@@ -23,7 +23,7 @@ pub enum Error {
     PassphraseTooShort,
     #[error("the passphrase is too long; use at most {MAX_PASSPHRASE_CHARS} characters")]
     PassphraseTooLong,
-    #[error("the passphrase is wrong; try again, or unlock with your recovery key")]
+    #[error("the passphrase is wrong; try again, or use your recovery key")]
     WrongPassphrase,
     #[error("that isn't a whole recovery key; check it for a missing or mistyped character")]
     MalformedRecoveryKey,
