@@ -81,10 +81,15 @@ impl App {
             None if no_keyring => return Err(Error::Policy("doesn't allow the keyring".into())),
             None => Home::unlock_with_keyring(folder)?,
         };
-        if no_keyring && Home::uses_keyring(folder) {
-            home.set_keyring(false)?;
+        let mut repairs = home.repairs();
+        // A keyring that doesn't answer mustn't stand in the passphrase's way. The next unlock tries again.
+        if no_keyring
+            && Home::uses_keyring(folder)
+            && let Err(error) = home.set_keyring(false)
+        {
+            repairs
+                .push(format!("the policy doesn't allow the keyring, but the key is still in it: {error}"));
         }
-        let repairs = home.repairs();
         self.admit(home)?;
         Ok(repairs)
     }

@@ -33,6 +33,10 @@ struct Shared {
     files: Mutex<HashMap<String, String>>,
 }
 
+fn took_effect(written: &Result<()>) -> bool {
+    matches!(written, Ok(()) | Err(Error::Unfinished(_)))
+}
+
 impl Home {
     /// Whether the folder holds a key file or a vault, whole or not.
     pub fn exists(dir: &Path) -> bool {
@@ -60,7 +64,11 @@ impl Home {
         let filled = stage(&folder).and_then(|mut keys| {
             let catalogue = Catalogue::create(&folder.catalogue(), &keys.get(CATALOGUE)?, &lock)?;
             catalogue.set_settings(settings)?;
-            keys.write(&folder, &lock)?;
+            // With one copy of the key file the home is there, and the next unlock writes the other.
+            let written = keys.write(&folder, &lock);
+            if !took_effect(&written) {
+                written?;
+            }
             Self::new(folder.clone(), keys, catalogue)
         });
         match &filled {
@@ -172,9 +180,11 @@ impl Home {
         let mut keys = old.rewrapped(passphrase)?;
         keys.contents.keyring =
             old.contents.keyring.as_ref().and_then(|_| os_keyring::store(&keys.root).ok());
-        self.commit(lock, keys)?;
-        let _ = old.contents.keyring.as_deref().map(os_keyring::remove);
-        Ok(())
+        let new_account = keys.contents.keyring.clone();
+        let committed = self.commit(lock, keys);
+        let unused = if took_effect(&committed) { &old.contents.keyring } else { &new_account };
+        let _ = unused.as_deref().map(os_keyring::remove);
+        committed
     }
 
     /// A stored setting.
@@ -248,7 +258,7 @@ impl Home {
     pub(crate) fn commit(&self, lock: &Lock, mut keys: Keys) -> Result<()> {
         let mut cached = self.0.keys.lock();
         let written = keys.write(self.folder(), lock);
-        if let Ok(()) | Err(Error::Unfinished(_)) = written {
+        if took_effect(&written) {
             *cached = (Some(stamp(self.folder())), Arc::new(keys));
         }
         written
