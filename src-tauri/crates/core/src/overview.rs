@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 use serde::{Deserialize, Serialize};
 use umc_record::{Content, Digest, EntryNo, Kind, Scope};
 use umc_vault::{Listing, LogFilter, MemoryFilter};
@@ -15,6 +15,8 @@ use crate::{App, Error, Result, day_of, error, today};
 
 const COLOURS: u8 = 12;
 const NEWEST_NOTES: u32 = 12;
+/// Coming back this soon to an unchanged session is the same visit, and keeps its recap.
+const SAME_VISIT: SignedDuration = SignedDuration::from_mins(1);
 
 /// The moment at which a session was switched to.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -107,7 +109,10 @@ impl App {
         let visit = Visit { time: Timestamp::now(), size: seat.session.lock().size()? };
         // A full or read-only disk costs only the recap, not the look at the session.
         let _ = self.update_stored(&visits_key(&self.listing(id)?.vault), |visits: &mut Visits| {
-            visits.before = visits.latest.replace(visit);
+            let is_same = |last: Visit| last.size == visit.size && visit.time < last.time + SAME_VISIT;
+            if !visits.latest.is_some_and(is_same) {
+                visits.before = visits.latest.replace(visit);
+            }
         });
         let overview = self.overview(id);
         self.warm_up(seat);

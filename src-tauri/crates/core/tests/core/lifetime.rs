@@ -181,3 +181,15 @@ fn a_diff_lists_what_was_added_changed_and_retired_between_two_points() {
     let stale = Input::Note(NoteInput { replaces: Some(rent), ..anchor("The rent is 990 euros.") });
     assert!(matches!(world.app.remember(A, stale, &user(&[])), Err(Error::NotCurrent(_))));
 }
+
+#[test]
+fn coming_straight_back_to_a_session_keeps_its_recap() {
+    let world = World::new();
+    let notes_added = || {
+        world.app.enter(B).unwrap();
+        world.app.enter(A).unwrap().since_last_time.map(|recap| recap.notes_added)
+    };
+    assert_eq!(notes_added(), None);
+    world.add(A, note("Labels are green.", Scope::Project));
+    assert_eq!([notes_added(), notes_added()], [Some(1); 2]);
+}
