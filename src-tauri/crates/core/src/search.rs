@@ -162,7 +162,9 @@ impl App {
         let results =
             self.find(&seat, text, if kinds.is_empty() { &RECALLED } else { kinds }, limit, &seat.job);
         // For what another process has saved, or another embedder has embedded.
-        self.embed_later(id);
+        if !seat.indexing.is_locked() {
+            self.embed_later(id);
+        }
         results
     }
 

@@ -26,10 +26,6 @@ const QUERY_THREADS: usize = if cfg!(target_os = "linux") { 4 } else { 1 };
 
 /// Serves the embedding role until the app goes.
 pub fn serve_embed() -> io::Result<()> {
-    // Embedding an import fills every core for minutes, so it gives way to whatever the user is waiting for.
-    // First, since only later threads inherit it. On Windows the process is started so.
-    #[cfg(unix)]
-    let _ = rustix::process::nice(10);
     let mut orders = inbox::orders();
     let backend = load::backend()?;
     let Some(Order::LoadEmbedder { path }) = orders.next() else { return Ok(()) };
@@ -83,6 +79,7 @@ impl<'m> Embedder<'m> {
         std::thread::scope(|scope| {
             for context in &mut self.contexts {
                 scope.spawn(|| {
+                    give_way();
                     while let Some((batch, result)) = next() {
                         *result = vectors(context, batch);
                     }
@@ -101,6 +98,13 @@ impl<'m> Embedder<'m> {
         }
         tokens
     }
+}
+
+/// Embedding an import fills every core for minutes, so it gives way to whatever the user is waiting for. On
+/// Linux this lowers only the calling thread, and so no query. On Windows the process is started so.
+fn give_way() {
+    #[cfg(unix)]
+    let _ = rustix::process::setpriority_process(None, 10);
 }
 
 fn context<'m>(backend: &LlamaBackend, model: &'m LlamaModel, threads: usize) -> Result<LlamaContext<'m>> {
