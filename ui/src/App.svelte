@@ -8,8 +8,8 @@
   import Working from "./components/Working.svelte";
   import { failureOf, type Picked } from "./lib/api";
   import { app } from "./lib/app.svelte";
-  import { sentence } from "./lib/format";
   import { deliverDrop, touch, watchKey } from "./lib/input";
+  import { sentence } from "./lib/text";
   import Unlock from "./screens/unlock/Unlock.svelte";
 
   const systemDark = new MediaQuery("prefers-color-scheme: dark");

@@ -1,8 +1,8 @@
 <!-- The loading, failed and ready states of something read. -->
 <script lang="ts" generics="T">
   import type { Snippet } from "svelte";
-  import { sentence } from "../lib/format";
   import type { Loaded } from "../lib/load.svelte";
+  import { sentence } from "../lib/text";
   import Notice from "./Notice.svelte";
   import Skeleton from "./Skeleton.svelte";
 

@@ -1,7 +1,7 @@
 <!-- Why a text wasn't stored, with the way forward that the guard offers. -->
 <script lang="ts">
-  import { sentence } from "../lib/format";
   import type { Task } from "../lib/task.svelte";
+  import { sentence } from "../lib/text";
   import Notice from "./Notice.svelte";
 
   type Props = { task: Task; onoffer: (text: string) => void; onallow?: () => void };

@@ -1,8 +1,8 @@
 <!-- A task's progress with a way to cancel it, or why it failed. -->
 <script lang="ts">
   import { app } from "../lib/app.svelte";
-  import { sentence } from "../lib/format";
   import type { Task } from "../lib/task.svelte";
+  import { sentence } from "../lib/text";
   import Notice from "./Notice.svelte";
 
   /** `unit` writes an amount of progress; without it, the share shows. */

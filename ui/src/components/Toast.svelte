@@ -1,8 +1,8 @@
 <!-- A passing message. A failure stays until it is dismissed. -->
 <script lang="ts">
   import { app } from "../lib/app.svelte";
-  import { sentence } from "../lib/format";
   import { CircleAlert, CircleCheck, X } from "../lib/icons";
+  import { sentence } from "../lib/text";
 
   const SHOWN_MS = 5000;
   const dismiss = () => (app.toast = undefined);

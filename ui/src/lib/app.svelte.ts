@@ -1,7 +1,7 @@
 // What outlasts any one screen: the app's status, how the window looks, and passing messages.
 
 import { call, failureOf } from "./api";
-import { sentence } from "./format";
+import { sentence } from "./text";
 import type { Status, Theme } from "./types";
 
 type Look = { theme: Theme; zoom: number; sharing: boolean };

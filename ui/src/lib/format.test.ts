@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { day, daysUntil, matches, quarter, sentence } from "./format";
+import { day, daysUntil, quarter } from "./format";
 
 test("a bare day is the same day in every time zone", () => {
   expect(day("2031-03-09")).toBe("9 Mar 2031");
@@ -9,14 +9,4 @@ test("a bare day is the same day in every time zone", () => {
 test("the last quarter can lie in the year before", () => {
   expect(quarter(0, new Date(2031, 1, 14))).toEqual({ from: "2031-01-01", to: "2031-03-31" });
   expect(quarter(-1, new Date(2031, 1, 14))).toEqual({ from: "2030-10-01", to: "2030-12-31" });
-});
-
-test("a search ignores case, accents and word order", () => {
-  expect(matches("Société Brûlé · Lease", "lease  brule")).toBe(true);
-  expect(matches("Société Brûlé · Lease", "brule sale")).toBe(false);
-});
-
-test("a message becomes one whole sentence", () => {
-  expect(sentence("the file is empty")).toBe("The file is empty.");
-  expect(sentence("Try again.")).toBe("Try again.");
 });

@@ -34,17 +34,3 @@ export function size(bytes: number) {
   if (bytes >= 1e9) return `${number(bytes / 1e9)} GB`;
   return bytes >= 1e6 ? `${number(bytes / 1e6)} MB` : `${Math.ceil(bytes / 1e3)} kB`;
 }
-
-/** Some of the shell's texts start in lower case or lack a full stop. A whole sentence stays as it is. */
-export const sentence = (text: string) =>
-  text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]["”]?$/.test(text) ? "" : ".");
-
-const fold = (text: string) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
-
-/** Whether the text holds every word of the query, whatever the case and accents. */
-export function matches(text: string, query: string) {
-  const folded = fold(text);
-  return fold(query)
-    .split(/\s+/)
-    .every((word) => folded.includes(word));
-}

@@ -2,10 +2,11 @@
 <script lang="ts">
   import { untrack } from "svelte";
   import Notice from "../../components/Notice.svelte";
-  import { count, sentence } from "../../lib/format";
+  import { count } from "../../lib/format";
   import { ArrowUp, ClipboardPaste, Copy, EyeOff, RotateCcw, Square } from "../../lib/icons";
   import { submit, unassisted } from "../../lib/input";
   import { getSession } from "../../lib/session.svelte";
+  import { sentence } from "../../lib/text";
   import { TRIAL_WARNING } from "../../lib/words";
   import { workspace } from "../../lib/workspace.svelte";
   import PasteReply from "./PasteReply.svelte";

@@ -1,9 +1,9 @@
 <!-- A proposal or a suggestion. Its buttons only ask for the native dialog. -->
 <script lang="ts">
   import StateView from "../../components/StateView.svelte";
-  import { sentence } from "../../lib/format";
   import { Anchor, Check, Flag, Plus, StickyNote, TriangleAlert, X } from "../../lib/icons";
   import { getSession } from "../../lib/session.svelte";
+  import { sentence } from "../../lib/text";
   import type { Card } from "../../lib/types";
   import { SCOPES } from "../../lib/words";
 

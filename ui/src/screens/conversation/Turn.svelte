@@ -3,10 +3,10 @@
   import Markdown from "../../components/Markdown.svelte";
   import Menu from "../../components/Menu.svelte";
   import Notice from "../../components/Notice.svelte";
-  import { sentence } from "../../lib/format";
   import { RotateCcw, Search } from "../../lib/icons";
   import { parse, toHtml, toText, type Citation } from "../../lib/markdown";
   import { getSession } from "../../lib/session.svelte";
+  import { sentence } from "../../lib/text";
   import type { Exchange } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
   import Given from "./Given.svelte";

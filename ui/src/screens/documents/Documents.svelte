@@ -8,10 +8,11 @@
   import Search from "../../components/Search.svelte";
   import TaskStatus from "../../components/TaskStatus.svelte";
   import { call } from "../../lib/api";
-  import { count, day, sentence, size } from "../../lib/format";
+  import { count, day, size } from "../../lib/format";
   import { FileText, Plus } from "../../lib/icons";
   import { Loaded } from "../../lib/load.svelte";
   import { getSession } from "../../lib/session.svelte";
+  import { sentence } from "../../lib/text";
   import { eraseAction, misfiledAction } from "../memory/actions";
   import Found from "../memory/Found.svelte";
 

@@ -5,10 +5,11 @@
   import Empty from "../../components/Empty.svelte";
   import Notice from "../../components/Notice.svelte";
   import { call } from "../../lib/api";
-  import { count, sentence } from "../../lib/format";
+  import { count } from "../../lib/format";
   import { Search } from "../../lib/icons";
   import { Loaded } from "../../lib/load.svelte";
   import { getSession } from "../../lib/session.svelte";
+  import { sentence } from "../../lib/text";
   import type { Hit, Kind } from "../../lib/types";
 
   type Props = { text: string; kinds: Kind[]; keep?: (hit: Hit) => boolean; row: Snippet<[Hit]> };

@@ -6,9 +6,10 @@
   import Sheet from "../../components/Sheet.svelte";
   import TaskStatus from "../../components/TaskStatus.svelte";
   import { call, type Picked } from "../../lib/api";
-  import { count, day, number, sentence } from "../../lib/format";
+  import { count, day, number } from "../../lib/format";
   import { getSession } from "../../lib/session.svelte";
   import { ownTask } from "../../lib/task.svelte";
+  import { sentence } from "../../lib/text";
   import type { Imported } from "../../lib/types";
   import { SCOPES } from "../../lib/words";
 

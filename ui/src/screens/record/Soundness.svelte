@@ -4,9 +4,10 @@
   import Notice from "../../components/Notice.svelte";
   import TaskStatus from "../../components/TaskStatus.svelte";
   import { call } from "../../lib/api";
-  import { clock, count, sentence } from "../../lib/format";
+  import { clock, count } from "../../lib/format";
   import { getSession } from "../../lib/session.svelte";
   import { ownTask } from "../../lib/task.svelte";
+  import { sentence } from "../../lib/text";
   import type { SoundRecord } from "../../lib/types";
 
   const session = getSession();

@@ -3,9 +3,10 @@
   import Notice from "../../components/Notice.svelte";
   import { call } from "../../lib/api";
   import { attempt } from "../../lib/app.svelte";
-  import { count, sentence } from "../../lib/format";
+  import { count } from "../../lib/format";
   import { Loaded } from "../../lib/load.svelte";
   import { getSession } from "../../lib/session.svelte";
+  import { sentence } from "../../lib/text";
   import type { Overview } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
 

@@ -4,10 +4,10 @@
   import Empty from "../../components/Empty.svelte";
   import Skeleton from "../../components/Skeleton.svelte";
   import Tabs from "../../components/Tabs.svelte";
-  import { sentence } from "../../lib/format";
   import { TriangleAlert } from "../../lib/icons";
   import { commandKey, onDrop, sheetIsOpen } from "../../lib/input";
   import { setSession, type Session, type Tab } from "../../lib/session.svelte";
+  import { sentence } from "../../lib/text";
   import { workspace } from "../../lib/workspace.svelte";
   import Anchors from "../anchors/Anchors.svelte";
   import Conversation from "../conversation/Conversation.svelte";

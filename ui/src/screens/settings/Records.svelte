@@ -8,9 +8,10 @@
   import TaskStatus from "../../components/TaskStatus.svelte";
   import { call } from "../../lib/api";
   import { attempt } from "../../lib/app.svelte";
-  import { count, moment, number, sentence } from "../../lib/format";
+  import { count, moment, number } from "../../lib/format";
   import { Loaded } from "../../lib/load.svelte";
   import { ownTask } from "../../lib/task.svelte";
+  import { sentence } from "../../lib/text";
   import type { Checked } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
   import ExportAll from "../export/ExportAll.svelte";

@@ -1,7 +1,8 @@
 <!-- What a restore did with each engagement in the backup. -->
 <script lang="ts">
   import Notice from "../../components/Notice.svelte";
-  import { count, sentence } from "../../lib/format";
+  import { count } from "../../lib/format";
+  import { sentence } from "../../lib/text";
   import type { Restored } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
 

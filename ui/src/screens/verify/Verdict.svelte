@@ -1,7 +1,8 @@
 <script lang="ts">
   import { app } from "../../lib/app.svelte";
-  import { count, moment, number, sentence } from "../../lib/format";
+  import { count, moment, number } from "../../lib/format";
   import { ShieldCheck } from "../../lib/icons";
+  import { sentence } from "../../lib/text";
   import type { Verified } from "../../lib/types";
 
   const { verified, name, signerKnown }: { verified: Verified; name: string; signerKnown: boolean } =

@@ -9,9 +9,9 @@
   import Notice from "../../components/Notice.svelte";
   import TaskStatus from "../../components/TaskStatus.svelte";
   import { call, type Picked } from "../../lib/api";
-  import { sentence } from "../../lib/format";
   import { onDrop, submit } from "../../lib/input";
   import { ownTask } from "../../lib/task.svelte";
+  import { sentence } from "../../lib/text";
   import type { Verified } from "../../lib/types";
   import Verdict from "./Verdict.svelte";
 

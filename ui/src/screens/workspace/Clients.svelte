@@ -1,9 +1,10 @@
 <!-- The rail's list. It is one stop for Tab, and the arrow keys move within it. -->
 <script lang="ts">
   import { app } from "../../lib/app.svelte";
-  import { count, matches } from "../../lib/format";
+  import { count } from "../../lib/format";
   import { ChevronDown, ChevronRight, Scale } from "../../lib/icons";
   import { arrows, reveal } from "../../lib/input";
+  import { matches } from "../../lib/text";
   import type { SessionRow } from "../../lib/types";
   import { workspace } from "../../lib/workspace.svelte";
 

@@ -2,9 +2,9 @@
 <script lang="ts">
   import type { Component } from "svelte";
   import Modal from "../../components/Modal.svelte";
-  import { matches } from "../../lib/format";
   import { Briefcase, Lock, Plus, Search } from "../../lib/icons";
   import { reveal, shortcut, unassisted } from "../../lib/input";
+  import { matches } from "../../lib/text";
   import { workspace } from "../../lib/workspace.svelte";
   import { SCREENS } from "./screens";
 

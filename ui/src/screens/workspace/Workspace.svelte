@@ -8,10 +8,10 @@
   import Page from "../../components/Page.svelte";
   import Sheet from "../../components/Sheet.svelte";
   import { app } from "../../lib/app.svelte";
-  import { sentence } from "../../lib/format";
   import { Briefcase, PanelLeft } from "../../lib/icons";
   import { commandKey, sheetIsOpen, shortcut } from "../../lib/input";
   import { Loaded } from "../../lib/load.svelte";
+  import { sentence } from "../../lib/text";
   import { workspace } from "../../lib/workspace.svelte";
   import Agenda from "../agenda/Agenda.svelte";
   import EngagementForm from "../engagement/EngagementForm.svelte";
