@@ -130,8 +130,9 @@ impl App {
             let backup = open()?;
             self.admit(backup.restore_new(self.places.home(), key.passphrase, job)?)?;
             self.note_backup(backup.made());
-            let sessions = self.home()?.sessions()?.into_iter().map(|listing| listing.profile.id);
-            return Ok(sessions
+            // Listing the home's would write to it, and a full disk would make this look like a failure.
+            return Ok(backup
+                .sessions()
                 .map(|session| Restored {
                     session,
                     restored: true,

@@ -207,6 +207,12 @@ impl Backup {
         self.manifest.made
     }
 
+    /// The ids of its sessions, without My preferences.
+    pub fn sessions(&self) -> impl Iterator<Item = String> {
+        let sessions = self.manifest.vaults.iter().filter(|item| !item.slot.preferences);
+        sessions.map(|item| item.summary.profile.id.clone())
+    }
+
     fn copy_vault(&self, item: &Item, to: impl Write, job: &Job) -> Result<()> {
         let mut file = self.file.lock();
         file.seek(SeekFrom::Start(item.offset))?;

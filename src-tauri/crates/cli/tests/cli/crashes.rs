@@ -212,6 +212,21 @@ fn command_that_runs_out_of_room_says_so_and_leaves_its_change_whole_or_absent()
     );
 }
 
+/// Random rounds seldom hit these few calls.
+#[test]
+fn command_that_runs_out_of_room_just_after_its_commit_does_not_pass_for_a_failure() {
+    let mut tried = 0;
+    for Write { arguments, calls, after } in &PLAN.writes {
+        let mut rest = calls.iter().skip_while(|it| !it.line.contains("/keys.copy\""));
+        let Some(call) = rest.find(|it| it.name == "pwrite64") else { continue };
+        let desk = start(&PLAN.files);
+        let run = traced(&desk, arguments, &call.inject("error=ENOSPC", "+"));
+        assert!(holdings(&desk) == *after && is_truthful(&run, true, &["full"]), "{run:?}");
+        tried += 1;
+    }
+    assert!(tried >= 3);
+}
+
 /// As a system does to a disk that has errors: from one call on, every change is refused.
 #[test]
 fn command_whose_disk_turns_read_only_says_so_and_leaves_its_change_whole_or_absent() {
