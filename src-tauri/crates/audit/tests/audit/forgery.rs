@@ -159,6 +159,7 @@ pub fn forgeries() -> Vec<(Vec<u8>, &'static str)> {
             "entry 10 stands where entry 9 belongs",
         ),
         (good().edit_lines(LOG, |lines| _ = lines.pop()).sign_again(), "is missing from data/log.jsonl"),
+        (good().edit_lines(LOG, |lines| lines.truncate(12)).sign_again(), "entry 13 is missing from"),
         (good().with(document, b"Other terms.").sign_again(), "entry 15 has a file in data/documents"),
         (good().without(document).sign_again(), "entry 15 lacks its file"),
         (

@@ -46,6 +46,17 @@ fn memory_and_redline_are_those_of_the_period() {
 }
 
 #[test]
+fn last_entry_of_the_period_is_in_its_memory() {
+    let mut record = Record::new("Ashby Mills", "Audit");
+    record.on("2026-02-10").note("Labels are green.");
+    record.on("2026-03-10").note("Crates are returnable.");
+    let february = Filter { to: Some(date(2026, 2, 28)), ..Filter::default() };
+    let report = Files::of(&record.bundle(&february)).report();
+    let memory = between(&report, "1. Memory at the end", "2. History");
+    assert!(memory.contains("Labels are green.") && !report.contains("Crates"), "{memory}");
+}
+
+#[test]
 fn long_table_stops_and_points_to_the_spreadsheet() {
     let mut record = Record::new("Ashby Mills", "Audit");
     (0..MAX_REPORT_ROWS + 3).for_each(|number| _ = record.turn(&format!("n{number}x"), ""));

@@ -41,7 +41,9 @@ fn damage_is_named_spares_the_other_sessions_and_is_mended_from_the_backup() {
     }
 
     fs::write(&alder, &older).unwrap();
+    sound.run("check").status(1);
     sound.ok("session accept alder-lease --yes");
+    sound.ok("check");
     fs::remove_file(sound.path("home/catalogue.db")).unwrap();
     edit(&sound.path("home/keys"), |bytes| bytes[200] ^= 1);
     sound.run("check").status(0).says("has been rebuilt").says("written again");

@@ -89,6 +89,33 @@ fn one_by_one_asks_about_each_and_later_leaves_the_rest_waiting() {
 }
 
 #[test]
+fn a_shared_dialog_can_be_declined_split_or_put_off() {
+    let world = World::new();
+    world.turn(A, "Hello.", "ANCHOR: Samples go by courier.\nANCHOR: Crates are returnable.");
+    let question = &world.review(A, &[Answer::No]).asked()[0];
+    assert_eq!(
+        (question.yes, question.no, question.other, question.dismiss),
+        ("Save all", Some("Save none"), Some("One by one"), "Later")
+    );
+    assert!(world.memory(A).is_empty());
+    assert_eq!(world.rows_of(A, Kind::Declined).len(), 2);
+}
+
+#[test]
+fn keep_both_asks_again_and_spares_the_old_text() {
+    let world = World::new();
+    let (old, new) = ("The tender closes on 3 May 2031.", "The tender closes on 9 May 2031.");
+    world.add(A, anchor(old));
+    world.turn(A, new, &format!("ANCHOR_UPDATED: {new}"));
+    // The second dialog doesn't offer that answer, so it stores nothing.
+    let asked = world.review(A, &[Answer::Other, Answer::Other, YES]).asked();
+    assert_eq!(asked.iter().map(|it| it.other).collect::<Vec<_>>(), [Some("Keep both"), None]);
+    assert_eq!(world.memory(A), [old]);
+    world.review(A, &[Answer::Other, YES]);
+    assert_eq!(world.memory(A), [old, new]);
+}
+
+#[test]
 fn a_model_cannot_forge_the_lines_of_a_dialog() {
     let world = World::new();
     let fact = format!(
@@ -222,6 +249,19 @@ fn an_edited_card_is_checked_shown_and_recalled_as_edited() {
 }
 
 #[test]
+fn a_warning_stays_on_a_card_until_its_text_is_edited() {
+    let world = World::new();
+    let card = world.turn(A, "Hello.", &save_note("The deposit is 8,250 euros.", "project")).cards[0].id;
+    let is_warned = |edited| {
+        let wary = user(&[Answer::Dismissed]);
+        world.app.save_card(A, card, edited, &wary).unwrap_err();
+        quoted(&wary.asked()[0]).iter().any(|line| line.starts_with("Nowhere in the conversation"))
+    };
+    assert!(is_warned(None));
+    assert!(!is_warned(Some(Input::Note(note("The deposit is 900 euros.", Scope::Project)))));
+}
+
+#[test]
 fn a_card_that_is_saved_while_its_dialog_is_open_is_saved_once() {
     let world = World::new();
     world.turn(A, "Hello.", &save_note("Labels are green.", "project"));
@@ -253,6 +293,17 @@ fn secrets_are_refused_from_anyone_and_offered_without_the_value() {
     assert_eq!(world.memory(A), [offer]);
     assert_eq!((world.rows_of(A, Kind::Refused).len(), world.rows_of(A, Kind::Transcript).len()), (3, 1));
     assert!(!world.record(A).contains(value));
+}
+
+#[test]
+fn a_secret_is_named_before_a_health_detail_since_no_permission_would_help() {
+    let world = World::new();
+    let texts = ["The owner was diagnosed with leukaemia.", "Pay with card 4111 1111 1111 1111."];
+    for [text, reason] in [texts, [texts[1], texts[0]]] {
+        let both = NoteInput { reason: Some(reason.into()), ..note(text, Scope::Project) };
+        let refused = world.app.remember(A, Input::Note(both), &user(&[]));
+        assert!(matches!(refused, Err(Error::Secret { .. })), "{refused:?}");
+    }
 }
 
 #[test]

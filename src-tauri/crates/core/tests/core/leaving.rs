@@ -34,6 +34,7 @@ fn an_export_is_previewed_confirmed_and_logged_and_extends_a_receipt() {
     let checked = verify(&bundle, &Expect { extends: Some(receipt), ..Expect::default() }, &job()).unwrap();
     assert!(checked.extends.is_some());
     assert_eq!((checked.withheld, world.rows_of(A, Kind::Export).len()), (1, 1));
+    assert!(world.rows_of(A, Kind::Export)[0].raw.contains(r#""dialog""#), "the yes is in the record");
 }
 
 #[test]
