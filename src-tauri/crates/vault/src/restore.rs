@@ -37,7 +37,7 @@ pub enum Standing {
 pub struct Offer {
     pub profile: Profile,
     pub standing: Standing,
-    /// The session here that it would replace, which may be another client's with the same id.
+    /// The session here that it would replace, if the two share only their id. It may be another client's.
     pub replaces: Option<Profile>,
 }
 
@@ -72,7 +72,8 @@ impl Backup {
                 let store =
                     ours.map(|it| unless_damaged(Store::open(home, &keys, &it.slot))).transpose()?.flatten();
                 let standing = self.compare(home, &keys, item, ours, store.as_ref(), job)?;
-                let replaces = ours.and_then(|it| Some(it.summary.as_ref()?.profile.clone()));
+                let namesake = ours.filter(|it| it.slot.vault != item.slot.vault);
+                let replaces = namesake.and_then(|it| Some(it.summary.as_ref()?.profile.clone()));
                 Ok(Offer { profile: item.summary.profile.clone(), standing, replaces })
             };
             self.manifest.vaults.iter().map(offer).collect()

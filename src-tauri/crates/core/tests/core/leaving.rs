@@ -107,6 +107,17 @@ fn a_restore_says_what_it_adds_and_names_another_clients_engagement_that_it_woul
 }
 
 #[test]
+fn a_restore_does_not_take_a_renamed_engagement_for_another_clients() {
+    let world = World::new();
+    let backup = world.path("all.umcbackup");
+    world.app.back_up(&backup, &job()).unwrap();
+    world.change(A, Change::Renamed { client: "Quillon Farms".into(), title: "Advice".into() });
+    let user = user(&[Answer::No]);
+    world.app.restore(&backup, Key::new(PASSPHRASE, None), &user, &job()).unwrap();
+    assert!(matches!(&user.asked()[..], [question] if quoted(question).is_empty()));
+}
+
+#[test]
 fn the_agenda_spans_open_engagements_and_its_calendar_names_nobody_unless_asked() {
     let world = World::new();
     world.add(A, anchor("The tender closes on 9 May 2031 (was 3 May 2031)."));
