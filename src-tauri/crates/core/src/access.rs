@@ -87,8 +87,9 @@ impl App {
             && Home::uses_keyring(folder)
             && let Err(error) = home.set_keyring(false)
         {
-            repairs
-                .push(format!("the policy doesn't allow the keyring, but the key is still in it: {error}"));
+            repairs.push(format!(
+                "the policy doesn't allow the keyring, but switching it off met a problem: {error}"
+            ));
         }
         self.admit(home)?;
         Ok(repairs)
