@@ -152,7 +152,7 @@ fn end_on_interrupt(app: &App) -> Result<()> {
             std::thread::sleep(Duration::from_millis(50));
         }
         let _ = app.lock();
-        std::process::exit(1);
+        signal_hook::low_level::exit(1);
     });
     Ok(())
 }

@@ -9,7 +9,7 @@ mod model;
 mod record;
 mod session;
 
-use std::process::ExitCode;
+use std::io::Write;
 
 use clap::{CommandFactory, Parser};
 use umc_core::{App, Error, Places, Result};
@@ -75,7 +75,13 @@ fn usage(error: &clap::Error) -> ! {
     std::process::exit(error.exit_code())
 }
 
-fn main() -> ExitCode {
+/// Ends the process without the C libraries' exit handlers, which free what a background thread may still be using.
+fn exit(status: i32) -> ! {
+    let is_flushed = std::io::stdout().flush().is_ok();
+    signal_hook::low_level::exit(if is_flushed { status } else { 1 })
+}
+
+fn main() {
     let outcome = umc_worker::forbid_core_dumps().map_err(Error::from).and_then(|()| {
         match Role::of_this_process() {
             Some(Role::Chat) => umc_engine::serve_chat()?,
@@ -89,11 +95,11 @@ fn main() -> ExitCode {
         Ok(true)
     });
     match outcome {
-        Ok(true) => return ExitCode::SUCCESS,
+        Ok(true) => exit(0),
         // Whoever read the output has seen enough.
         Err(Error::Io(error)) if error.kind() == std::io::ErrorKind::BrokenPipe => {}
         Err(error) => console::complain(&error),
         Ok(false) => {}
     }
-    ExitCode::FAILURE
+    exit(1)
 }
