@@ -107,6 +107,8 @@ pub fn all() -> impl Fn(tauri::ipc::Invoke) -> bool {
         models::download_model,
         models::try_model,
         models::set_context_tokens,
+        models::engine,
+        models::set_threads,
         prompts::saved_prompts,
         prompts::save_prompt,
         prompts::remove_prompt,

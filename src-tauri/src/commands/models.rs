@@ -1,6 +1,7 @@
 //! Choosing and trying a model.
 
-use umc_core::view::{Assistant, Choice, ModelOffers, ModelStatus, ModelTrial};
+use umc_core::Job;
+use umc_core::view::{Assistant, Choice, EngineStatus, ModelOffers, ModelStatus, ModelTrial};
 
 use crate::files::Handle;
 use crate::shell::{JobId, Reply, Shell};
@@ -59,4 +60,15 @@ pub async fn try_model(shell: Shell, job: JobId) -> Reply<ModelTrial> {
 #[tauri::command]
 pub async fn set_context_tokens(shell: Shell, tokens: Option<u32>, job: JobId) -> Reply<u32> {
     shell.job(job, move |shell, job| shell.app.unlocked()?.set_context_tokens(tokens, job)).await
+}
+
+#[tauri::command]
+pub async fn engine(shell: Shell) -> Reply<EngineStatus> {
+    shell.run(|shell| shell.app.unlocked()?.engine(&Job::default())).await
+}
+
+/// Without `threads`, the app chooses.
+#[tauri::command]
+pub async fn set_threads(shell: Shell, threads: Option<u32>) -> Reply<()> {
+    shell.run(move |shell| shell.app.unlocked()?.set_threads(threads)).await
 }

@@ -121,6 +121,8 @@ type Commands = {
   use_model_file: [{ file: number } & Job, T.ModelStatus];
   download_model: [{ id: string } & Job, T.ModelStatus];
   try_model: [Job, T.ModelTrial];
+  engine: [None, T.EngineStatus];
+  set_threads: [{ threads: number | null }, null];
   set_context_tokens: [{ tokens: number | null } & Job, number];
   saved_prompts: [None, T.SavedPrompt[]];
   save_prompt: [{ name: string; text: string }, null];

@@ -388,6 +388,19 @@ names_a_time: boolean, };
 export type EngagementPreview = { session: string, client: string, title: string, preview: ExportPreview, };
 
 /**
+ * How the built-in engine runs on this computer.
+ */
+export type EngineStatus = {
+/**
+ * As llama.cpp names them.
+ */
+instructions: Array<string>, threads: number,
+/**
+ * The user hasn't set the threads.
+ */
+automatic: boolean, most_threads: number, };
+
+/**
  * What an erase destroyed, and where the text can still be read.
  */
 export type Erased = { erased: Array<number>, still_quoted_in: Array<number>, };

@@ -616,6 +616,14 @@ pub enum Model {
         #[command(flatten)]
         model: Pick,
     },
+    /// Show the instructions and threads that a model file runs with, or set the threads
+    Engine {
+        #[arg(long)]
+        threads: Option<u32>,
+        /// Leave the threads to UMC Vault again: one for each performance core
+        #[arg(long, conflicts_with = "threads")]
+        auto: bool,
+    },
     /// Show the model in use, the files that are here, and what can be downloaded
     List,
     /// Make a model the one that the window and `chat` use

@@ -1,7 +1,7 @@
 //! `umc model`.
 
 use serde_json::json;
-use umc_core::view::{Api, Assistant, Choice, ModelStatus, ModelTrial};
+use umc_core::view::{Api, Assistant, Choice, EngineStatus, ModelStatus, ModelTrial};
 use umc_core::{App, Error, Result};
 
 use crate::Done;
@@ -73,6 +73,11 @@ fn trial_lines(trial: &ModelTrial) -> Vec<String> {
         .collect()
 }
 
+fn engine_lines(engine: &EngineStatus) -> [String; 2] {
+    let how = if engine.automatic { ", one for each performance core" } else { ", as you set" };
+    [format!("Instructions: {}", engine.instructions.join(" ")), format!("Threads: {}{how}", engine.threads)]
+}
+
 pub fn run(app: &App, console: &Console, command: Model) -> Done {
     let chosen = |status: ModelStatus| console.show(status, |status| [in_use(status)]);
     match command {
@@ -93,6 +98,12 @@ pub fn run(app: &App, console: &Console, command: Model) -> Done {
             })?;
             console
                 .show(json!({ "tokens": tokens }), |_| [format!("The model takes {tokens} tokens at once.")])
+        }
+        Model::Engine { threads, auto } => {
+            if threads.is_some() || auto {
+                app.unlocked()?.set_threads(threads)?;
+            }
+            console.show(console.watch("Starting", |job| app.unlocked()?.engine(job))?, engine_lines)
         }
         Model::List => list(app, console),
         Model::Find => {

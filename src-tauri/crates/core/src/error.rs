@@ -37,6 +37,8 @@ pub enum Error {
     PromptNamesClient,
     #[error("a context size is from {} to {} tokens", umc_model::CONTEXT_SIZES.start(), umc_model::CONTEXT_SIZES.end())]
     BadContextSize,
+    #[error("this computer can run from 1 to {0} threads")]
+    BadThreads(u8),
     #[error("the {0} is empty")]
     Empty(&'static str),
     #[error("the {what} is longer than the limit of {limit} characters")]

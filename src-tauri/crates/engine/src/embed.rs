@@ -70,7 +70,7 @@ impl<'m> Embedder<'m> {
         if let [batch] = batches[..] {
             return vectors(&mut self.quick, batch);
         }
-        while self.contexts.len() < load::cores().min(MOST_CONTEXTS) {
+        while self.contexts.len() < load::all_cores().min(MOST_CONTEXTS) {
             self.contexts.push(context(self.backend, self.model, 1)?);
         }
         let mut results = vec![Err(Failure::Memory); batches.len()];

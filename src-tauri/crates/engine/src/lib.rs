@@ -4,6 +4,7 @@ mod chat;
 mod dispatch;
 mod embed;
 mod inbox;
+mod instructions;
 mod load;
 mod memory;
 mod prompt;

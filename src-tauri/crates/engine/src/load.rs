@@ -7,10 +7,12 @@ use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
 use umc_model::wire::Failure;
+pub(crate) use umc_model::{all_cores, performance_cores as cores};
 
-use crate::Result;
+use crate::{Result, instructions};
 
 pub(crate) fn backend() -> io::Result<LlamaBackend> {
+    instructions::choose().map_err(io::Error::other)?;
     let mut backend = LlamaBackend::init().map_err(io::Error::other)?;
     backend.void_logs();
     Ok(backend)
@@ -29,10 +31,4 @@ pub(crate) fn setting(model: &LlamaModel, name: &str) -> Option<String> {
 /// Whether the model reduces a text to one vector.
 pub(crate) fn pools(model: &LlamaModel) -> bool {
     setting(model, "pooling_type").is_some_and(|kind| kind != "0")
-}
-
-/// Physical cores, since a second thread on a core only slows matrix work, within what this process may use.
-pub(crate) fn cores() -> usize {
-    let allowed = std::thread::available_parallelism().map_or(1, usize::from);
-    sysinfo::System::physical_core_count().map_or(allowed, |physical| physical.clamp(1, allowed))
 }

@@ -19,11 +19,6 @@ pub enum Error {
     Unreadable(#[source] std::io::Error),
     #[error("that file isn't a model in the GGUF format; choose another, or download it again")]
     NotGguf,
-    #[error(
-        "this computer's processor lacks the instructions that the built-in engine needs (AVX2, FMA, F16C \
-         and BMI2); use a model server or the clipboard instead"
-    )]
-    Processor,
     #[error("the model's process couldn't be started ({0}); close other programs and try again")]
     WorkerStart(#[source] std::io::Error),
     #[error(

@@ -26,7 +26,7 @@ pub struct Options {
     pub aside: Vec<Message>,
     /// A folder for client-free files.
     pub cache: PathBuf,
-    /// For the built-in engine; by default one a core. Fewer are faster while other programs keep cores busy.
+    /// For the built-in engine; by default one a performance core. Fewer are faster while other programs keep cores busy.
     pub threads: Option<NonZeroU8>,
     /// The context that the user has set. It is cut to what the model is known to have.
     pub context: Option<u32>,

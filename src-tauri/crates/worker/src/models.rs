@@ -5,8 +5,8 @@ use std::path::PathBuf;
 /// The folder that `UMC_MODELS` names, then where each kind of package has its own.
 pub fn model_folders() -> Vec<PathBuf> {
     let named = std::env::var_os("UMC_MODELS").filter(|value| !value.is_empty()).map(PathBuf::from);
-    let shipped = std::env::current_exe().into_iter().flat_map(|program| {
-        ["models", "../lib/umc-vault/models", "../Resources/models"].map(|it| program.with_file_name(it))
-    });
+    let shipped = std::env::current_exe()
+        .into_iter()
+        .flat_map(|program| ["models", "../Resources/models"].map(|it| program.with_file_name(it)));
     named.into_iter().chain(shipped).collect()
 }

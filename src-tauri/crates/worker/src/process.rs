@@ -16,6 +16,8 @@ pub enum Role {
     Chat,
     Embed,
     Documents,
+    /// Says which of the processor's instructions the engine uses, and ends.
+    Instructions,
 }
 
 impl Role {
@@ -24,13 +26,16 @@ impl Role {
             Self::Chat => "--worker=chat",
             Self::Embed => "--worker=embed",
             Self::Documents => "--worker=documents",
+            Self::Instructions => "--worker=instructions",
         }
     }
 
     /// The role that this process was started with. `main` asks before it does anything else.
     pub fn of_this_process() -> Option<Self> {
         let argument = std::env::args_os().nth(1)?;
-        [Self::Chat, Self::Embed, Self::Documents].into_iter().find(|role| argument == role.argument())
+        [Self::Chat, Self::Embed, Self::Documents, Self::Instructions]
+            .into_iter()
+            .find(|role| argument == role.argument())
     }
 }
 
@@ -64,6 +69,8 @@ impl Worker {
         // Parsers and engines print what they choke on, so their standard error goes nowhere.
         command.arg(role.argument()).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
         command.env_remove("UMC_PASSPHRASE_FILE");
+        // It would have the engine load a library from elsewhere.
+        command.env_remove("GGML_BACKEND_PATH");
         // By default OpenMP's threads spin for milliseconds before they sleep, on a core that the awaited thread
         // may need. This is a fraction of a millisecond: enough for the usual wait between two steps.
         command.env("GOMP_SPINCOUNT", "10000");

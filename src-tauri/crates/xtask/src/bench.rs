@@ -10,6 +10,7 @@ pub fn run(project: &Project, options: &[&str]) -> Result<()> {
     ensure!(LINUX, "the benchmark runs only on Linux");
     let (shell, cache) = (&project.shell, project.cache.join("bench"));
     setup::for_testing(project)?;
+    ensure!(setup::has_conda(project, "llama.cpp"), "a peer comes from conda-forge; {}", setup::GET_CONDA);
     setup::debian(project, "fonts-urw-base35 tesseract-ocr tesseract-ocr-eng time")?;
     setup::node(project, "tests")?;
     shell.create_dir(&cache)?;

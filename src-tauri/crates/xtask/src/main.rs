@@ -3,6 +3,7 @@
 mod bench;
 mod package;
 mod project;
+mod release;
 mod setup;
 mod test;
 

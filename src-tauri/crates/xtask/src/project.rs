@@ -1,5 +1,6 @@
 //! Where things are, and the one way in which the programs are built.
 
+use std::cell::RefCell;
 use std::env::consts::EXE_SUFFIX;
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,15 @@ pub enum Profile {
 pub struct Programs {
     pub umc: PathBuf,
     pub desktop: PathBuf,
+    /// The engine, where it isn't linked in. These must stay beside the programs.
+    pub libraries: Vec<PathBuf>,
+}
+
+impl Programs {
+    /// All that goes into the programs' folder.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        [&self.umc, &self.desktop].into_iter().chain(&self.libraries)
+    }
 }
 
 /// The checkout, and the folders outside it.
@@ -34,6 +44,8 @@ pub struct Project {
     pub models: PathBuf,
     /// Cargo's target folder.
     pub target: PathBuf,
+    /// The checks that couldn't be made, each with the package that it needs.
+    pub left_out: RefCell<Vec<String>>,
 }
 
 impl Project {
@@ -47,7 +59,12 @@ impl Project {
         shell.set_var("UMC_MODELS", &models);
         let program = std::env::current_exe()?;
         let target = program.ancestors().nth(2).context("xtask is outside a target folder")?.to_owned();
-        Ok(Self { shell, cache, models, target })
+        Ok(Self { shell, cache, models, target, left_out: RefCell::default() })
+    }
+
+    /// Notes a check that can't be made without a package from conda-forge. `test` lists them at its end.
+    pub fn leave_out(&self, check: &str, package: &str) {
+        self.left_out.borrow_mut().push(format!("{check} ({package})"));
     }
 
     pub fn build(&self, profile: Profile, options: &[&str]) -> Result<Programs> {
@@ -58,26 +75,9 @@ impl Project {
     }
 
     fn build_release(&self, options: &[&str]) -> Result<Programs> {
-        let mut build = cmd!(self.shell, "cargo build --release {PROGRAMS...} {options...}");
-        if let (true, Some(home)) = (cfg!(unix), dirs::home_dir()) {
-            let flags = format!("-O3 -DNDEBUG '-ffile-prefix-map={}=/build'", home.display());
-            build = build
-                .env("RUSTC_WRAPPER", self.shell.current_dir().join("packaging/rustc-without-home"))
-                .envs(["C", "CXX"].map(|it| (format!("CMAKE_{it}_FLAGS_RELEASE"), &flags)));
-        }
-        if cfg!(target_env = "msvc") {
-            // A user without an administrator can't install Microsoft's C++ runtime.
-            build = build
-                .env("RUSTFLAGS", "-C target-feature=+crt-static")
-                .env("LLAMA_STATIC_CRT", "1")
-                .env("CMAKE_MSVC_RUNTIME_LIBRARY", "MultiThreaded");
-        }
-        if cfg!(target_os = "macos") {
-            // As in `tauri.conf.json`. Unset, the C code would ask for the builder's own version.
-            build = build.env("MACOSX_DEPLOYMENT_TARGET", "13.3");
-        }
-        build.run()?;
-        Ok(self.programs("release"))
+        let cargo = cmd!(self.shell, "cargo build {PROGRAMS...} {options...}");
+        let libraries = crate::release::build(self, cargo, &self.target.join("release"))?;
+        Ok(Programs { libraries, ..self.programs("release") })
     }
 
     /// A debug build that shares every dependency with `cargo test --workspace`.
@@ -99,6 +99,6 @@ impl Project {
 
     fn programs(&self, folder: &str) -> Programs {
         let program = |name| self.target.join(folder).join(format!("{name}{EXE_SUFFIX}"));
-        Programs { umc: program("umc"), desktop: program("umc-desktop") }
+        Programs { umc: program("umc"), desktop: program("umc-desktop"), libraries: Vec::new() }
     }
 }

@@ -1,8 +1,8 @@
 //! Installs what is missing, and says so. With everything in place this takes a moment and no network.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
 use crate::project::{LINUX, NPM, Project};
@@ -15,6 +15,7 @@ pub const EMBEDDER: &str = "e5-small-v2-Q8_0.gguf";
 /// The networks that find and that read the lines of a scan.
 pub const RECOGNITION: [&str; 2] = ["PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"];
 pub const PYTHON_SOURCES: &str = "src-tauri/crates/xtask/python";
+pub const GET_CONDA: &str = "install micromamba, mamba or conda";
 const VENV_PROGRAMS: &str = if cfg!(windows) { "Scripts" } else { "bin" };
 
 const QUIETLY: [&str; 2] = ["--quiet", "--disable-pip-version-check"];
@@ -23,7 +24,7 @@ const DEBIAN_FOR_BUILDING: &str = "build-essential ca-certificates cmake libclan
     libwebkit2gtk-4.1-dev pkg-config python3-venv";
 const DEBIAN_FOR_TESTING: &str = "age at-spi2-core chromium chromium-driver dbus-x11 faketime fonts-dejavu-core \
     fonts-droid-fallback fonts-noto-core gnome-keyring imagemagick iproute2 openbox openssh-client openssl \
-    poppler-utils procps strace unzip webkit2gtk-driver xauth xclip xdotool xvfb";
+    poppler-utils procps qemu-user strace unzip webkit2gtk-driver xauth xclip xdotool xvfb";
 /// Name, version and build of each program from conda-forge.
 const CONDA_FOR_TESTING: [(&str, &str, &str); 6] = [
     ("actionlint", "1.7.12", "*"),
@@ -114,8 +115,7 @@ pub fn for_testing(project: &Project) -> Result<()> {
     path.push(venv_programs(project));
     if LINUX {
         for (name, version, build) in CONDA_FOR_TESTING {
-            conda(project, name, version, build)?;
-            path.push(conda_programs(project, name));
+            path.extend(conda(project, name, version, build)?.map(|prefix| prefix.join("bin")));
         }
     }
     project.shell.set_var("PATH", std::env::join_paths(path)?);
@@ -177,11 +177,13 @@ fn python(project: &Project, list: &str) -> Result<PathBuf> {
 pub fn python_in(project: &Project, venv: &str, list: &str) -> Result<PathBuf> {
     let (shell, folder) = (&project.shell, project.cache.join(venv));
     let source = format!("{PYTHON_SOURCES}/{list}");
-    once(project, folder.join(list), &shell.read_file(&source)?, || {
+    let (stamp, wanted) = (folder.join(list), shell.read_file(&source)?);
+    if !is_done(project, &stamp, &wanted) {
         eprintln!("Installing the Python packages in {source} into {}", folder.display());
         let python = venv_python(project, venv)?;
-        Ok(cmd!(shell, "{python} -m pip install {QUIETLY...} -r {source}").run()?)
-    })?;
+        cmd!(shell, "{python} -m pip install {QUIETLY...} -r {source}").run()?;
+        shell.write_file(stamp, wanted)?;
+    }
     Ok(folder.join(VENV_PROGRAMS).join("python"))
 }
 
@@ -196,26 +198,34 @@ fn venv_python(project: &Project, venv: &str) -> Result<PathBuf> {
     Ok(python)
 }
 
-fn conda(project: &Project, name: &str, version: &str, build: &str) -> Result<()> {
-    let (prefix, wanted) = (project.cache.join("tools").join(name), format!("{name}={version}={build}"));
-    once(project, prefix.join("installed.txt"), &wanted, || {
-        let shell = &project.shell;
-        let answers = |&client: &&str| cmd!(shell, "{client} --version").read().is_ok();
-        let client = ["micromamba", "mamba", "conda"].into_iter().find(answers).with_context(|| {
-            format!("the tests need {name} from conda-forge; install micromamba, mamba or conda first")
-        })?;
-        eprintln!("Installing {name} {version} from conda-forge into {}", prefix.display());
-        let task = if prefix.join("conda-meta").exists() { "install" } else { "create" };
-        Ok(cmd!(shell, "{client} {task} -y -q -p {prefix} --override-channels -c conda-forge {wanted}")
-            .run()?)
-    })
+/// Installs a package from conda-forge, and gives its folder. Without a conda client it gives nothing, and the
+/// caller leaves its check out. CI may leave nothing out, so there that is an error.
+pub fn conda(project: &Project, name: &str, version: &str, build: &str) -> Result<Option<PathBuf>> {
+    let (shell, prefix) = (&project.shell, project.cache.join("tools").join(name));
+    let (stamp, wanted) = (prefix.join("installed.txt"), format!("{name}={version}={build}"));
+    if is_done(project, &stamp, &wanted) {
+        return Ok(Some(prefix));
+    }
+    let answers = |&client: &&str| cmd!(shell, "{client} --version").read().is_ok();
+    let Some(client) = ["micromamba", "mamba", "conda"].into_iter().find(answers) else {
+        let is_ci = shell.var("CI").is_ok_and(|it| !["", "0", "false"].contains(&it.to_lowercase().as_str()));
+        ensure!(!is_ci, "CI makes every check, so it needs {name} from conda-forge; {GET_CONDA}");
+        return Ok(None);
+    };
+    eprintln!("Installing {name} {version} from conda-forge into {}", prefix.display());
+    let task = if prefix.join("conda-meta").exists() { "install" } else { "create" };
+    cmd!(shell, "{client} {task} -y -q -p {prefix} --override-channels -c conda-forge {wanted}").run()?;
+    shell.write_file(stamp, wanted)?;
+    Ok(Some(prefix))
 }
 
-/// Runs an installation unless `stamp` shows that this very one was finished before.
-fn once(project: &Project, stamp: PathBuf, wanted: &str, install: impl Fn() -> Result<()>) -> Result<()> {
-    if !project.shell.read_file(&stamp).is_ok_and(|done| done == wanted) {
-        install()?;
-        project.shell.write_file(stamp, wanted)?;
-    }
-    Ok(())
+/// Whether [`for_testing`] has installed this one of its packages from conda-forge.
+pub fn has_conda(project: &Project, name: &str) -> bool {
+    let path = project.shell.var_os("PATH").unwrap_or_default();
+    std::env::split_paths(&path).any(|folder| folder == conda_programs(project, name) && folder.is_dir())
+}
+
+/// Whether `stamp` shows that this very installation was finished before.
+fn is_done(project: &Project, stamp: &Path, wanted: &str) -> bool {
+    project.shell.read_file(stamp).is_ok_and(|done| done == wanted)
 }

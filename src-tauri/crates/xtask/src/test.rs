@@ -35,6 +35,13 @@ const NEED_LINUX_TOOLS: [&str; 6] = [
     "text_is_in_the_bundle_exactly_when_the_preview_says_so",
 ];
 
+/// Tests that call a program from conda-forge: the package, the test, and what it checks.
+const NEED_CONDA: [(&str, &str, &str); 3] = [
+    ("llama.cpp", "servers::llama_server_", "Turns against a real llama-server"),
+    ("ollama", "servers::ollama_", "Turns against a real Ollama"),
+    ("verapdf", "report::report_is_pdf_a_", "That the report is valid PDF/A"),
+];
+
 /// Runs the steps named, or all.
 pub fn run(project: &Project, wanted: &[&str]) -> Result<()> {
     let names = STEPS.map(|step| step.name);
@@ -47,9 +54,10 @@ pub fn run(project: &Project, wanted: &[&str]) -> Result<()> {
         if !wanted.is_empty() && !wanted.contains(&name) {
             continue;
         }
-        let started = Instant::now();
+        let (started, left_out) = (Instant::now(), project.left_out.borrow().len());
         let verdict = match (LINUX || !linux_only).then(|| run(project)) {
             None => "Linux only",
+            Some(Ok(())) if project.left_out.borrow().len() > left_out => "ok in part",
             Some(Ok(())) => "ok",
             Some(Err(error)) => {
                 eprintln!("{name}: {error:#}");
@@ -60,8 +68,21 @@ pub fn run(project: &Project, wanted: &[&str]) -> Result<()> {
         summary += &format!("\n{name:<14}{verdict:<11}{:>4} s", started.elapsed().as_secs());
     }
     eprintln!("{summary}");
+    if let left_out @ [_, ..] = project.left_out.borrow().as_slice() {
+        eprintln!("\nThese checks were left out. To make them too, {}.", setup::GET_CONDA);
+        left_out.iter().for_each(|check| eprintln!("  {check}"));
+    }
     ensure!(failed.is_empty(), "repeat what failed with `cargo xtask test {}`", failed.join(" "));
     Ok(())
+}
+
+/// Whether a check that needs this package can be made. If not, it is listed as left out.
+fn can_check(project: &Project, check: &str, package: &str) -> bool {
+    let is_here = setup::has_conda(project, package);
+    if !is_here {
+        project.leave_out(check, package);
+    }
+    is_here
 }
 
 fn format(project: &Project) -> Result<()> {
@@ -78,14 +99,21 @@ fn python(project: &Project) -> Result<()> {
 }
 
 fn scripts(project: &Project) -> Result<()> {
-    cmd!(project.shell, "shellcheck .ci/run packaging/rustc-without-home").run()?;
-    Ok(cmd!(project.shell, "actionlint .github/workflows/ci.yml").run()?)
+    if can_check(project, "Linting the shell scripts", "shellcheck") {
+        cmd!(project.shell, "shellcheck .ci/run packaging/release-rustc").run()?;
+    }
+    if can_check(project, "Linting the workflow", "actionlint") {
+        cmd!(project.shell, "actionlint .github/workflows/ci.yml").run()?;
+    }
+    Ok(())
 }
 
 fn dependencies(project: &Project) -> Result<()> {
     let (shell, programs) = (&project.shell, setup::conda_programs(project, "cargo-deny"));
-    // Advisories are left out: they need the network, and change while the code doesn't.
-    cmd!(shell, "{programs}/cargo-deny --locked --workspace check licenses bans sources").run()?;
+    if can_check(project, "The dependencies' licences, duplicates and sources", "cargo-deny") {
+        // Advisories are left out: they need the network, and change while the code doesn't.
+        cmd!(shell, "{programs}/cargo-deny --locked --workspace check licenses bans sources").run()?;
+    }
     let tree = cmd!(shell, "cargo tree --locked --package umc --edges normal,build --prefix none").read()?;
     let of_window = |line: &&str| ["tauri", "wry", "webkit", "gtk"].iter().any(|it| line.starts_with(it));
     match tree.lines().find(of_window) {
@@ -109,7 +137,13 @@ fn clippy(project: &Project) -> Result<()> {
 }
 
 fn rust(project: &Project) -> Result<()> {
-    let skips = NEED_LINUX_TOOLS.iter().filter(|_| !LINUX).flat_map(|name| ["--skip", name]);
+    let skips: Vec<_> = if LINUX {
+        let impossible = NEED_CONDA.iter().filter(|(package, _, check)| !can_check(project, check, package));
+        impossible.map(|(_, test, _)| *test).collect()
+    } else {
+        NEED_LINUX_TOOLS.into()
+    };
+    let skips = skips.into_iter().flat_map(|name| ["--skip", name]);
     Ok(cmd!(project.shell, "cargo test --locked --workspace --no-fail-fast -- {skips...}").run()?)
 }
 

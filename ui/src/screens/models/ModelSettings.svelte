@@ -13,6 +13,7 @@
   import ContextSize from "./ContextSize.svelte";
   import ModelPicker from "./ModelPicker.svelte";
   import ProxySetting from "./ProxySetting.svelte";
+  import Threads from "./Threads.svelte";
 
   const task = ownTask();
   const model = $derived(workspace.model);
@@ -52,6 +53,7 @@
         </div>
       {/if}
       <ContextSize {task} />
+      {#if model.assistant.choice.kind === "file"}<Threads />{/if}
     </div>
     <TaskStatus {task} doing="Testing the model" />
     {#if model.trial}<Notice tone="caution">{TRIAL_WARNING}</Notice>{/if}

@@ -120,3 +120,28 @@ fn workers_forget_what_was_off_the_record_and_are_replaced_when_they_die() {
         assert!(!search.is_match(&bytes), "{path:?}");
     }
 }
+
+#[test]
+fn engine_names_its_instructions_and_runs_on_the_threads_that_are_set() {
+    let desk = Desk::new();
+    let engine = desk.json("model engine");
+    let most = engine["most_threads"].as_u64().unwrap();
+    assert!(engine["automatic"] == true && (1..=most).contains(&engine["threads"].as_u64().unwrap()));
+    let wanted = if cfg!(target_arch = "x86_64") { "AVX2" } else { "NEON" };
+    assert!(engine["instructions"].as_array().unwrap().contains(&wanted.into()), "{engine}");
+    for wrong in [0, most + 1] {
+        desk.run(&format!("model engine --threads {wrong}")).status(1).says(&format!("from 1 to {most}"));
+    }
+
+    // A worker has one thread that reads its orders, besides those that run the model.
+    let chat = format!("chat alder-lease --json --model '{}'", models().join(CHAT_MODEL).display());
+    for threads in [most.min(2), 1] {
+        assert_eq!(desk.json(&format!("model engine --threads {threads}"))["threads"], threads);
+        let mut talk = Talk::piped(&desk, &chat);
+        talk.say("Say hello.", "}\n");
+        let running = fs::read_dir(format!("/proc/{}/task", talk.workers("chat")[0])).unwrap().count();
+        assert_eq!(running as u64, threads + 1);
+        talk.end();
+    }
+    assert_eq!(desk.json("model engine --auto"), engine);
+}

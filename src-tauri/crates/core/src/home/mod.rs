@@ -6,6 +6,7 @@ pub(crate) mod app;
 pub(crate) mod backup;
 mod carry;
 mod engagements;
+mod engine;
 pub(crate) mod find;
 pub(crate) mod folders;
 mod history;

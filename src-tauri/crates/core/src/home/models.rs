@@ -113,6 +113,7 @@ impl Unlocked {
             aside: crate::conversation::proposing::fixed_start(),
             cache: self.app.folders.cache(),
             context: self.stored(&context_name(choice)?)?,
+            threads: self.threads()?,
             proxy: self.proxy()?,
             ..Options::default()
         };

@@ -138,6 +138,17 @@ pub struct ModelStatus {
     pub context: Option<u32>,
 }
 
+/// How the built-in engine runs on this computer.
+#[derive(Debug, Serialize, TS)]
+pub struct EngineStatus {
+    /// As llama.cpp names them.
+    pub instructions: Vec<String>,
+    pub threads: u32,
+    /// The user hasn't set the threads.
+    pub automatic: bool,
+    pub most_threads: u32,
+}
+
 /// A message that the user can pick by its name.
 #[derive(Clone, Debug, Serialize, TS)]
 pub struct SavedPrompt {

@@ -17,7 +17,7 @@ type Roots = (
         Status,
         Settings,
         ModelStatus,
-        ModelOffers,
+        (ModelOffers, EngineStatus),
         ModelTrial,
         NewSession,
         Overview,

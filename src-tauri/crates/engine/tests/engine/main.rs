@@ -17,12 +17,8 @@ use umc_worker::Job;
 
 const SYSTEM: &str = "You are a careful assistant to a lawyer. You answer in plain words, and briefly.";
 
-fn main() -> std::io::Result<()> {
-    match umc_worker::Role::of_this_process() {
-        Some(umc_worker::Role::Chat) => return umc_engine::serve_chat(),
-        Some(umc_worker::Role::Embed) => return umc_engine::serve_embed(),
-        _ => {}
-    }
+fn main() {
+    umc_engine::serve_if_worker();
     let trials = [
         changes::trials(),
         chat::trials(),

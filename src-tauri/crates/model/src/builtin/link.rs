@@ -5,7 +5,7 @@ use std::time::Duration;
 use umc_worker::{Job, Role, Worker};
 
 use super::wire::{Answer, Order};
-use crate::{Delta, Error, Result};
+use crate::{Delta, Result};
 
 pub(super) struct Link {
     worker: Worker,
@@ -16,9 +16,6 @@ pub(super) struct Link {
 
 impl Link {
     pub(super) fn start(role: Role, patience: Duration) -> Result<Self> {
-        if !processor_will_do() {
-            return Err(Error::Processor);
-        }
         Ok(Self { worker: Worker::start(role)?, patience, owed: false })
     }
 
@@ -64,18 +61,4 @@ impl Link {
             }
         }
     }
-}
-
-/// llama.cpp is compiled for these instructions, and would crash without them.
-#[cfg(target_arch = "x86_64")]
-fn processor_will_do() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("fma")
-        && is_x86_feature_detected!("f16c")
-        && is_x86_feature_detected!("bmi2")
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-fn processor_will_do() -> bool {
-    true
 }

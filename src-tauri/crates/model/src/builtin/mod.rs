@@ -2,6 +2,7 @@
 
 mod embedder;
 mod file;
+mod instructions;
 mod link;
 pub mod wire;
 
@@ -12,6 +13,7 @@ use umc_worker::{Job, Role};
 
 pub use embedder::Embedder;
 pub use file::digest_of;
+pub use instructions::instructions;
 use link::Link;
 use wire::{Answer, Load, Order};
 

@@ -56,12 +56,20 @@ pub enum Answer {
     Warmed,
     Finished(Finish),
     Vectors(Vec<Vec<f32>>),
+    Instructions(Vec<String>),
     Failed(Failure),
 }
 
 /// Why the engine couldn't carry out an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 pub enum Failure {
+    #[error(
+        "this build of the engine needs a processor with AVX2, FMA, F16C and BMI2; install one of UMC Vault's \
+         packages, which run on older ones too, or use a model server"
+    )]
+    Processor,
+    #[error("the engine's libraries beside the program are missing or blocked; install UMC Vault again")]
+    Libraries,
     #[error("the model file is damaged, incomplete or too new for this app; copy or download it again")]
     Damaged,
     #[error("that model makes search vectors and can't hold a conversation; choose a chat model")]

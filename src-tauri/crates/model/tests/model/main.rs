@@ -1,6 +1,7 @@
 //! Tests of the providers and of set-up, against servers on loopback that follow the wire formats.
 #![allow(clippy::unwrap_used)]
 
+mod cores;
 mod download;
 mod egress;
 mod faults;

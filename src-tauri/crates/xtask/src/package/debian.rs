@@ -1,6 +1,6 @@
 //! The .deb, laid out as Debian expects.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
@@ -15,8 +15,6 @@ pub fn build(project: &Project, contents: &Contents) -> Result<()> {
     let (shell, root) = (&project.shell, scratch.join("deb"));
     let icon = |size: &str, kind: &str| format!("share/icons/hicolor/{size}/apps/umc-desktop.{kind}");
     let mut files: Vec<(PathBuf, String)> = vec![
-        (programs.umc.clone(), "bin/umc".into()),
-        (programs.desktop.clone(), "bin/umc-desktop".into()),
         (extras.join("completions/umc"), "share/bash-completion/completions/umc".into()),
         (extras.join("completions/umc.fish"), "share/fish/vendor_completions.d/umc.fish".into()),
         (extras.join("completions/_umc"), "share/zsh/vendor-completions/_umc".into()),
@@ -28,6 +26,11 @@ pub fn build(project: &Project, contents: &Contents) -> Result<()> {
     files.extend(
         MODELS.map(|name| (extras.join("models").join(name), format!("lib/umc-vault/models/{name}"))),
     );
+    // The programs find the engine's libraries and the models beside themselves, so `bin` has only links.
+    for file in programs.files() {
+        let name = file.file_name().unwrap_or_default().display();
+        files.push((file.clone(), format!("lib/umc-vault/{name}")));
+    }
     for document in documents {
         let name = document.strip_prefix(extras)?.display();
         files.push((document.clone(), format!("share/doc/umc-vault/{name}")));
@@ -37,6 +40,8 @@ pub fn build(project: &Project, contents: &Contents) -> Result<()> {
         shell.create_dir(to.parent().context("a packaged file has no folder")?)?;
         shell.copy_file(from, to)?;
     }
+    let bin = shell.create_dir(root.join("usr/bin"))?;
+    cmd!(shell, "ln -s ../lib/umc-vault/umc ../lib/umc-vault/umc-desktop {bin}").run()?;
     shell.write_file(root.join("DEBIAN/control"), control(project, contents)?)?;
     cmd!(shell, "chmod -R u=rwX,go=rX {root}").run()?;
     let package = PathBuf::from(format!("{stem}.deb"));
@@ -47,11 +52,15 @@ pub fn build(project: &Project, contents: &Contents) -> Result<()> {
 }
 
 fn control(project: &Project, contents: &Contents) -> Result<String> {
-    let (shell, programs) = (&project.shell, [&contents.programs.umc, &contents.programs.desktop]);
+    let shell = &project.shell;
+    let names = contents.programs.files().filter_map(|file| file.file_name());
+    let files = names.map(|name| Path::new("deb/usr/lib/umc-vault").join(name));
     let _inside = shell.push_dir(&contents.scratch);
     // dpkg-shlibdeps runs only in what looks like a source package.
     shell.write_file("debian/control", "")?;
-    let depends = cmd!(shell, "dpkg-shlibdeps -O --warnings=0 {programs...}").read()?;
+    // This tells it where the package begins, and so that the engine's libraries are the package's own.
+    shell.create_dir("deb/DEBIAN")?;
+    let depends = cmd!(shell, "dpkg-shlibdeps -O --warnings=0 {files...}").read()?;
     let depends = depends.strip_prefix("shlibs:Depends=").context("dpkg-shlibdeps named no libraries")?;
     let architecture = cmd!(shell, "dpkg --print-architecture").read()?;
     let size = cmd!(shell, "du -sk deb").read()?;

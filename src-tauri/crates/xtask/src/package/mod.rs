@@ -88,7 +88,7 @@ fn portable(project: &Project, contents: &Contents) -> Result<()> {
     let folder = scratch.join(&name);
     // The app keeps its data beside itself when it finds this folder.
     shell.create_dir(folder.join("data"))?;
-    for file in documents.iter().chain([&programs.umc, &programs.desktop]) {
+    for file in documents.iter().chain(programs.files()) {
         shell.copy_file(file, &folder)?;
     }
     shell.copy_file("packaging/portable.txt", folder.join("README.txt"))?;
@@ -109,7 +109,7 @@ fn portable(project: &Project, contents: &Contents) -> Result<()> {
 
 fn warn_of_home_paths(programs: &Programs) -> Result<()> {
     let home = dirs::home_dir().context("this user has no home folder")?.join("");
-    for program in [&programs.umc, &programs.desktop] {
+    for program in programs.files() {
         let paths =
             String::from_utf8_lossy(&std::fs::read(program)?).matches(&*home.to_string_lossy()).count();
         if paths > 0 {
