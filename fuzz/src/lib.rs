@@ -37,3 +37,8 @@ pub fn assert_clean(text: &str) {
     assert_harmless(text);
     assert_eq!(umc_protocol::text::clean(text), text);
 }
+
+/// What a text says, without its spacing and marks.
+pub fn letters(text: &str) -> String {
+    text.chars().filter(|it| it.is_alphanumeric()).collect()
+}

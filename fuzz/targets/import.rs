@@ -1,7 +1,7 @@
 //! Any bytes as a file of notes, and any text as a fact in well-formed CSV and JSON Lines.
 #![no_main]
 
-use umc_documents::{Row, notes_without_worker};
+use umc_documents::{Row, without_worker};
 use umc_fuzz::{assert_clean, assert_harmless};
 use umc_protocol::text::clean;
 
@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         return;
     }
     for (number, Row { row, place, refused_text, note }) in
-        (1..).zip(notes_without_worker("notes.csv", bytes).unwrap_or_default())
+        (1..).zip(without_worker::notes("notes.csv", bytes).unwrap_or_default())
     {
         assert_eq!(row, number);
         [place, refused_text].iter().for_each(|text| assert_clean(text));
@@ -25,7 +25,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let csv = format!("fact,scope\n\"{}\",project\nLast.,project\n", fact.replace('"', "\"\""));
     let lines = format!("{}\n{{\"fact\":\"Last.\"}}\n", serde_json::json!({ "fact": fact }));
     for file in [csv, lines] {
-        let rows = notes_without_worker("notes.csv", file.as_bytes()).unwrap();
+        let rows = without_worker::notes("notes.csv", file.as_bytes()).unwrap();
         let facts: Vec<_> = rows.into_iter().map(|row| row.note.unwrap().fact.text).collect();
         assert_eq!(facts, [&fact, "Last."]);
     }

@@ -12,6 +12,8 @@ mod reader;
 mod serve;
 mod sheets;
 mod text;
+#[doc(hidden)]
+pub mod without_worker;
 
 use std::fs::File;
 use std::io::{ErrorKind, Read};
@@ -90,12 +92,6 @@ pub fn is_clutter(name: &str) -> bool {
     name.starts_with('.')
         || name.starts_with("~$")
         || matches!(&*name, "thumbs.db" | "desktop.ini" | "__macosx")
-}
-
-/// What [`Reader`] has its worker do with a file of notes. Only the fuzzer calls it.
-#[doc(hidden)]
-pub fn notes_without_worker(name: &str, bytes: &[u8]) -> Result<Vec<Row>, Error> {
-    import::rows(name, bytes)
 }
 
 fn check_size(bytes: &[u8]) -> Result<(), Error> {

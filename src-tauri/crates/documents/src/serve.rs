@@ -57,7 +57,8 @@ pub fn serve() -> io::Result<()> {
                 answer(move || text::page_picture(bytes, &wanted).inspect(|page| send_file("", &page.png)))
             }
             Request::History { path, wanted } => {
-                answer(move || history::serve(path, wanted, report_progress))
+                let send = |part| _ = Pipe.send(&Reply::Part(part));
+                answer(move || history::serve(path, wanted, report_progress, send))
             }
             Request::Notes { name } => answer(move || import::rows(&name, &bytes)),
         });

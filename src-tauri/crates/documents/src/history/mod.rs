@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use umc_protocol::names::Names;
 use umc_record::Site;
-use umc_worker::{Job, Pipe, Role, Worker};
+use umc_worker::{Job, Role, Worker};
 
 use crate::serve::{Reply, Request};
 use crate::{Error, MAX_STEP_TIME};
@@ -126,9 +126,8 @@ fn parse(conversation: &Value) -> Option<Parsed<'_>> {
 }
 
 /// The worker's side of [`read_history`].
-pub(crate) fn serve(path: OsString, wanted: Wanted, progress: fn(usize, usize)) -> Result<Part, Error> {
+pub(crate) fn serve(path: OsString, wanted: Wanted, progress: fn(usize, usize), mut send: impl FnMut(Part)) -> Result<Part, Error> {
     let names = Names::new(if let Wanted::List { clients } = &wanted { clients.clone() } else { Vec::new() });
-    let send = |part| _ = Pipe.send(&Reply::Part(part));
     let (mut seen, mut readable, mut unreadable) = (HashSet::new(), 0, 0);
     stream::conversations(Path::new(&path), progress, &mut |conversation| {
         let Some(Parsed { site, id, title, turns }) = conversation.as_ref().and_then(parse) else {
@@ -153,7 +152,7 @@ pub(crate) fn serve(path: OsString, wanted: Wanted, progress: fn(usize, usize)) 
                 texts.find_map(|text| names.find(text)).map(Into::into)
             }
             Wanted::Turns(ids) if ids.contains(&id) => {
-                turns.into_iter().map(Part::Turn).for_each(send);
+                turns.into_iter().map(Part::Turn).for_each(&mut send);
                 None
             }
             Wanted::Turns(_) => return,
