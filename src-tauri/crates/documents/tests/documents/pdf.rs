@@ -20,6 +20,7 @@ pub fn tests() -> Vec<Trial> {
         test(table_carries_its_header_to_the_next_page),
         test(broken_word_loses_its_hyphen_only_on_evidence),
         test(footer_and_bullet_stay_apart_from_their_neighbours),
+        test(footer_as_close_as_a_next_line_is_known_from_other_pages),
         test(unnamed_ligature_is_recognised),
         test(answers_ticks_strike_outs_and_comments_are_read),
         test(attached_file_is_given_and_damaged_page_is_named),
@@ -256,6 +257,21 @@ fn footer_and_bullet_stay_apart_from_their_neighbours() {
     let full = "and the Operator shall keep the goods dry and safe for the";
     assert_eq!(read(&lines(&[full, full, "Page 1 of 9"]), ""), format!("{full} {full}\n\nPage 1 of 9"));
     assert_eq!(read(&lines(&["-2-", "3", r"\267First"]), ""), "-2-\n3\n• First");
+}
+
+fn footer_as_close_as_a_next_line_is_known_from_other_pages() {
+    let full = "and the Operator shall keep the goods dry and safe for the";
+    let read = |drawings: [String; 3]| {
+        let drawn: Vec<_> = drawings.iter().map(|drawing| (&**drawing, "")).collect();
+        pages("a.pdf", made_of(&drawn, "", &[])).unwrap()
+    };
+    for footer in ["Storage terms, draft 2, sheet", "www.example.org/terms -"] {
+        let filled = |number| lines(&[full, full, &format!("{footer} {number}")]);
+        let short = put(60, 0, "Owner.") + &put(60, 40, &format!("{footer} 11"));
+        assert_eq!(read([filled(9), filled(10), short])[1], format!("{full} {full}\n\n{footer} 10"));
+    }
+    let same = || lines(&[full, full, "whole term."]);
+    assert_eq!(read([same(), same(), lines(&["Signed"])])[0], format!("{full} {full} whole term."));
 }
 
 fn unnamed_ligature_is_recognised() {

@@ -1,4 +1,4 @@
-//! What only the whole document can settle: words broken over two lines, and tables over two pages.
+//! What only the whole document can settle: footers, words broken over two lines, and tables over two pages.
 
 use std::collections::HashSet;
 
@@ -6,14 +6,52 @@ use std::collections::HashSet;
 pub(super) const BREAK: &str = "\u{2028}";
 /// How many lines of header or footer may stand between a table and the edge of its page.
 const MARGIN_LINES: usize = 3;
+const FOOTER_BYTES: usize = 160;
 
 pub(in crate::text) fn mend(pages: &mut [String]) {
+    part_footers(pages);
     join_broken_words(pages);
     for index in 1..pages.len() {
         if let Some(page) = with_header_of(&pages[index - 1], &pages[index]) {
             pages[index] = page;
         }
     }
+}
+
+/// A footer that stands as close as a next line would is joined to a full page's text. It is known by standing
+/// alone at the end of some page, and by ending most pages, with any figures.
+fn part_footers(pages: &mut [String]) {
+    let last_line = |page: &String| page.trim_end().rsplit('\n').next().unwrap_or_default().to_owned();
+    let endings: Vec<_> = pages.iter().map(last_line).collect();
+    let is_wordy = |line: &&String| {
+        line.len() <= FOOTER_BYTES && line.chars().filter(|it| it.is_alphabetic()).count() > 3
+    };
+    let is_common = |footer: &&String| {
+        let ended = endings.iter().filter(|line| start_of(footer, line).is_some()).count();
+        ended >= 2 && ended * 3 >= endings.len() * 2
+    };
+    let Some(footer) = endings.iter().filter(is_wordy).filter(is_common).min_by_key(|it| it.len()) else {
+        return;
+    };
+    for (page, line) in pages.iter_mut().zip(&endings) {
+        if let Some(start @ 1..) = start_of(footer, line) {
+            let (text, footer) = line.split_at(start);
+            let above = &page[..page.trim_end().len() - line.len()];
+            *page = format!("{above}{}\n\n{footer}\n\n", text.trim_end());
+        }
+    }
+}
+
+/// Where the words of `footer` begin at the end of a line, if they do.
+fn start_of(footer: &str, line: &str) -> Option<usize> {
+    let letters = |word: &str| word.replace(char::is_numeric, "");
+    let (mut words, mut start) = (line.rsplit(char::is_whitespace), None);
+    for wanted in footer.rsplit(char::is_whitespace) {
+        let word = words.next().filter(|word| letters(word) == letters(wanted))?;
+        start = Some(word.as_ptr().addr() - line.as_ptr().addr());
+    }
+    // In a table's row it is a cell.
+    start.filter(|_| !line.contains(" | "))
 }
 
 /// The hyphen goes only where the document has the word only without it, so "third-party" keeps its own.
