@@ -6,7 +6,7 @@ use umc_protocol::prompt::{Excerpt, Listed, Passage};
 use umc_record::EntryNo;
 
 use crate::Result;
-use crate::documents::masked_on;
+use crate::documents::Masking;
 use crate::engagement::store::Store;
 use crate::view::{DocumentRead, ReadAs};
 
@@ -51,7 +51,6 @@ impl Shelf {
                 passages.extend(store.passage(document, number)?);
             }
         }
-        passages.sort_by_key(|it| (it.document, it.number));
         self.shelve(store, &passages)
     }
 
@@ -61,20 +60,11 @@ impl Shelf {
     }
 
     fn shelve(&mut self, store: &Store, passages: &[umc_vault::Passage]) -> Result<()> {
-        for on_page in passages.chunk_by(|a, b| (a.document, a.page) == (b.document, b.page)) {
-            let Some(shelved) = self.0.get_mut(&on_page[0].document) else { continue };
-            let (document, number) = (on_page[0].document, on_page[0].page);
-            let before = if number > 1 { store.document_page(document, number - 1)? } else { String::new() };
-            let page = store.document_page(document, number)?;
-            for stored in on_page {
-                let passage = Passage {
-                    number: stored.number,
-                    page: stored.page,
-                    heading: stored.heading.clone(),
-                    text: masked_on(&before, &page, stored),
-                };
-                shelved.passages.insert(stored.number, passage);
-            }
+        let mut masking = Masking::new(store);
+        for stored in passages {
+            let Some(shelved) = self.0.get_mut(&stored.document) else { continue };
+            let (number, page, heading) = (stored.number, stored.page, stored.heading.clone());
+            shelved.passages.insert(number, Passage { number, page, heading, text: masking.text(stored)? });
         }
         Ok(())
     }

@@ -5,26 +5,22 @@ pub(crate) mod extract;
 mod ingest;
 mod keeping;
 mod key_facts;
+mod masking;
 mod pages;
 mod rereading;
 pub(crate) mod resuming;
 mod text;
 mod timeline;
 
-use std::ops::Range;
 use std::path::Path;
 
-use umc_protocol::guard;
 use umc_record::{Content, Document, EntryNo, Header};
-use umc_vault::{Passage, Reading};
+use umc_vault::Reading;
 
-use crate::engagement::store::Store;
+pub(crate) use self::masking::Masking;
 use crate::record::files::write_logged;
 use crate::view::DocumentRow;
 use crate::{Engagement, Error, Result};
-
-/// How far a secret can be from the words that announce it.
-const CUE_BYTES: usize = 400;
 
 /// `name.pdf`, or else `name (2).pdf` and so on.
 pub(crate) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
@@ -32,34 +28,6 @@ pub(crate) fn free_name(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let mut names =
         [name.to_owned()].into_iter().chain((2..).map(|number| format!("{stem} ({number}){extension}")));
     names.find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-/// A passage as it may go to a model, or into a proposal.
-pub(crate) fn masked(store: &Store, passage: &Passage) -> Result<String> {
-    let page = |number| store.document_page(passage.document, number);
-    let before = if passage.page > 1 && passage.range.start < CUE_BYTES {
-        page(passage.page - 1)?
-    } else {
-        String::new()
-    };
-    Ok(masked_on(&before, &page(passage.page)?, passage))
-}
-
-/// The same, for whoever has the text of its page and of the page before, on which a secret's cue may stand.
-pub(crate) fn masked_on(before: &str, page: &str, passage: &Passage) -> String {
-    let Range { start, end } = passage.range;
-    let Some(header) = page.get(start..end).and_then(|own| passage.text.strip_suffix(own)) else {
-        return guard::mask_secrets(&passage.text).into_owned();
-    };
-    let own = if start < CUE_BYTES {
-        let lead =
-            format!("{} ", &before[before.floor_char_boundary(before.len().saturating_sub(CUE_BYTES))..]);
-        let text = format!("{lead}{}", &page[..page.ceil_char_boundary(end + CUE_BYTES)]);
-        guard::mask_secrets_in(&text, lead.len() + start..lead.len() + end)
-    } else {
-        guard::mask_secrets_in(page, start..end)
-    };
-    guard::mask_secrets(&format!("{header}{own}")).into_owned()
 }
 
 impl Engagement {

@@ -6,10 +6,11 @@ use umc_vault::{Among, Query};
 
 use crate::consent::screening::{MAX_NOTE_CHARS, screen, within};
 use crate::conversation::context::{ContextPlan, CurrentEntries};
+use crate::documents::Masking;
 use crate::engagement::store::Store;
 use crate::engagement::workers::Workers;
 use crate::view::{Hit, Note, Results};
-use crate::{Engagement, Error, Job, Result, documents};
+use crate::{Engagement, Error, Job, Result};
 
 /// What a model or the command line can recall. The latest state is always sent instead.
 pub(crate) const RECALLED: [Kind; 3] = [Kind::Note, Kind::Anchor, Kind::Document];
@@ -30,11 +31,15 @@ pub(super) fn shown(store: &Store, hit: umc_vault::Hit) -> Result<Hit> {
     })
 }
 
-fn for_model(store: &Store, mut hit: umc_vault::Hit) -> Result<Hit> {
-    if let Some(passage) = &hit.passage {
-        hit.text = documents::masked(store, passage)?;
-    }
-    shown(store, hit)
+fn for_model(store: &Store, hits: Vec<umc_vault::Hit>) -> Result<Vec<Hit>> {
+    let mut masking = Masking::new(store);
+    let masked = |mut hit: umc_vault::Hit| {
+        if let Some(passage) = &hit.passage {
+            hit.text = masking.text(passage)?;
+        }
+        shown(store, hit)
+    };
+    hits.into_iter().map(masked).collect()
 }
 
 impl Workers {
@@ -57,9 +62,7 @@ impl Workers {
             let _ = self.embed_likeliest(among, text, job);
         }
         let query = Query { text, vector: None, kinds, limit };
-        let (hits, keywords_only) = self.rank(among, query, job, |store, hits| {
-            hits.into_iter().map(|hit| for_model(store, hit)).collect()
-        })?;
+        let (hits, keywords_only) = self.rank(among, query, job, for_model)?;
         Ok(Results { topic: text.to_owned(), hits, keywords_only })
     }
 
