@@ -2,8 +2,7 @@
 //! What "don't store that" does to the turn before is in `taking_back`.
 
 use umc_protocol::phrase::{self, OffRecord, OnRecord};
-use umc_record::{Content, Kind, Place, Profile};
-use umc_vault::LogFilter;
+use umc_record::Profile;
 
 use crate::consent::Request;
 use crate::consent::screening::{MAX_MESSAGE_CHARS, within};
@@ -11,9 +10,6 @@ use crate::conversation::taking_back::EARLIER_STAYS;
 use crate::conversation::turns::{Conversation, Message, Turn};
 use crate::engagement::state::EngagementState;
 use crate::{Answer, Ask, Engagement, Error, Job, Need, Question, Result};
-
-/// The log is searched for the latest briefing this many calls of a model at a time.
-const CALLS_A_PAGE: u32 = 200;
 
 const OFF: &str = "You are off the record. Nothing from here on is stored, and it is all dropped when you go \
                    back on the record.";
@@ -172,19 +168,6 @@ impl Engagement {
 
     /// Whether the chat site was last briefed off the record. The log knows, also after a lock or in a later `umc`.
     pub(crate) fn was_briefed_off_record(&self) -> Result<bool> {
-        let kinds = &[Kind::ModelCall, Kind::OffRecord];
-        let mut filter = LogFilter { kinds, from: None, to: None, before: None, limit: CALLS_A_PAGE };
-        loop {
-            let calls = self.with_store(|store| Ok(store.log(&filter)?))?;
-            let briefing = calls.iter().find_map(|call| match &call.content {
-                Some(Content::OffRecord { place: Place::Clipboard }) => Some(true),
-                Some(Content::ModelCall { model, .. }) if model.place == Place::Clipboard => Some(false),
-                _ => None,
-            });
-            match (briefing, calls.last()) {
-                (None, Some(oldest)) => filter.before = Some(oldest.number()),
-                _ => return Ok(briefing == Some(true)),
-            }
-        }
+        self.with_store(|store| Ok(store.was_briefed_off_record()?))
     }
 }

@@ -178,6 +178,17 @@ impl Store {
         Ok(value(&self.db, sql, [time.as_millisecond()])?.unwrap_or(0))
     }
 
+    /// Whether the latest briefing that was copied to the clipboard was off the record.
+    pub fn was_briefed_off_record(&self) -> Result<bool> {
+        let is_briefing = r#"instr(body, '"place":{"at":"clipboard"}') > 0"#;
+        let sql = format!(
+            "SELECT NOT EXISTS (SELECT 1 FROM log WHERE kind = 'model_call' AND number > latest AND {is_briefing})
+             FROM (SELECT max(number) AS latest FROM log WHERE kind = 'off_record' AND {is_briefing})
+             WHERE latest NOT NULL"
+        );
+        Ok(value(&self.db, &sql, [])?.unwrap_or(false))
+    }
+
     /// The erasable entries, live or not and oldest first, that have a text of their own which `is_wanted`.
     pub fn with_text(&self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Entry>> {
         let mut found = Vec::new();
