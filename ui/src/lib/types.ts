@@ -473,7 +473,11 @@ withheld: Array<[LogRow, string]>,
 /**
  * Disclosed entries that name another client.
  */
-other_client: Array<LogRow>, };
+other_client: Array<LogRow>,
+/**
+ * Disclosed messages whose files hold an attachment that is no document.
+ */
+unread_attachments: Array<number>, };
 
 /**
  * A bundle that was written.

@@ -17,6 +17,7 @@ pub const QUOTES_ERASED: &str = "Quotes an entry that was withheld and then eras
 const MISFILED: &str = "Filed in error";
 const FORMER_NAME: &str = "Gives a name that the engagement no longer has";
 const EARLIER_EXPORT: &str = "Withheld from an earlier export";
+const HOLDS_REFUSED: &str = "Its file holds an attachment that was refused";
 const REASON_GONE: &str = "The reason is itself withheld or erased";
 
 /// The latest word on a fact or another entry.
@@ -39,6 +40,7 @@ pub struct Decisions {
     erased: HashMap<EntryNo, EntryNo>,
     /// Each attachment, and the document whose file holds it.
     parents: BTreeMap<EntryNo, EntryNo>,
+    holding_refused: Vec<EntryNo>,
 }
 
 impl Decisions {
@@ -120,6 +122,8 @@ impl Decisions {
             }
         }
         self.parents = parents;
+        self.holding_refused = reader.log.holding_refused().map_err(Error::Source)?;
+        self.holding_refused.retain(|&message| message <= reader.size);
         Ok(())
     }
 
@@ -211,19 +215,18 @@ impl Decisions {
         Ok(withheld)
     }
 
-    /// Keeps back each file that holds a withheld or erased attachment, at any depth.
+    /// Keeps back each file that holds a withheld, erased or refused attachment, at any depth.
     fn add_messages(&self, causes: &HashMap<EntryNo, EntryNo>, withheld: &mut BTreeMap<EntryNo, String>) {
-        for (attachment, message) in &self.parents {
-            let (since, fate) = match (self.erased.get(attachment), causes.get(attachment)) {
-                (Some(&since), _) => (since, "was erased"),
-                (None, Some(&since)) => (since, "is withheld"),
-                (None, None) => continue,
-            };
+        let entered = self.parents.iter().filter_map(|(attachment, message)| {
+            let erased = self.erased.get(attachment).map(|since| (since, "was erased"));
+            let (since, fate) = erased.or_else(|| Some((causes.get(attachment)?, "is withheld")))?;
+            Some((message, *since, format!("Its file holds entry {attachment}, which {fate}")))
+        });
+        let refused = self.holding_refused.iter().map(|message| (message, *message, HOLDS_REFUSED.into()));
+        for (message, since, reason) in entered.chain(refused) {
             let holders = std::iter::successors(Some(message), |it| self.parents.get(*it));
             for &holder in holders.filter(|&&it| !self.is_lifted(it, since)) {
-                withheld
-                    .entry(holder)
-                    .or_insert_with(|| format!("Its file holds entry {attachment}, which {fate}"));
+                withheld.entry(holder).or_insert_with(|| reason.clone());
             }
         }
     }

@@ -37,6 +37,9 @@ fn preview_lines(preview: &ExportPreview) -> Vec<String> {
     let disclosed = preview.disclosed.iter().map(|(kind, count)| format!("Disclosed, {kind}: {count}"));
     let withheld = preview.withheld.iter().map(|(row, why)| format!("Withheld, entry {}: {why}", row.number));
     let named = preview.other_client.iter().map(|row| format!("Entry {} names another client.", row.number));
+    let unread = preview.unread_attachments.iter();
+    let named =
+        named.chain(unread.map(|entry| format!("Entry {entry} holds an attachment that was never read.")));
     let rest = format!(
         "Erased: {}. Outside the dates and kinds asked for: {}.",
         preview.erased, preview.outside_filter

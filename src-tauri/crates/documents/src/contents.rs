@@ -11,6 +11,8 @@ pub struct Contents {
     pub recognised: Vec<u32>,
     /// What couldn't be read, each as a sentence for the user and the model: "Page 3 has no text."
     pub gaps: Vec<String>,
+    /// Whether some of it needed the networks for text recognition, and they were missing or didn't work.
+    pub lacked_networks: bool,
     /// Attachments or an archive's members, still unread. They cross the pipe as raw bytes.
     #[serde(skip)]
     pub files: Vec<InnerFile>,

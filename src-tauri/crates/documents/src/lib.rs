@@ -8,6 +8,7 @@ mod format;
 mod history;
 mod import;
 mod look;
+mod networks;
 mod reader;
 mod serve;
 mod sheets;
@@ -26,6 +27,7 @@ pub use format::decode;
 pub use history::{LeftOut, MAX_CONVERSATION_BYTES, PastConversation, PastTurn, Wanted, read_history};
 pub use import::{Imported, Row};
 pub use look::{PagePicture, WantedPage, is_drawable};
+pub use networks::{RECOGNITION_FILES, networks_size};
 pub use reader::{Reader, Resuming};
 pub use serve::serve;
 
@@ -47,8 +49,6 @@ pub const MAX_STEP_TIME: Duration = Duration::from_secs(120);
 pub const MAX_FILE_TIME: Duration = Duration::from_secs(600);
 /// What each page adds to a file's time, so that a slow computer can recognise a long scan.
 pub const PAGE_TIME: Duration = Duration::from_secs(10);
-/// The networks that find and that read lines of text, in a folder of models.
-pub const RECOGNITION_FILES: [&str; 2] = ["PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"];
 
 /// Rises when the readers change what they give for a file, so that stored documents are read again.
 pub const READERS_VERSION: u32 = 2;

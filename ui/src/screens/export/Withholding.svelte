@@ -25,7 +25,7 @@
     onchange: () => void;
   };
   const { session, preview, filter, amongAll, onchange }: Props = $props();
-  const { rows, withheld, withheld_count, other_client } = $derived(preview);
+  const { rows, withheld, withheld_count, other_client, unread_attachments } = $derived(preview);
   const task = ownTask();
 
   const FOUND = 50;
@@ -120,6 +120,14 @@
     {count(other_client.length, "entry names", "entries name")} another of your clients.
   </Notice>
   {@render leaving("Entries that name another client", other_client, app.look.sharing)}
+{/if}
+
+{#if unread_attachments.length}
+  <Notice tone="caution">
+    Attachments that were never read or checked leave inside
+    {unread_attachments.length > 1 ? "entries" : "entry"}
+    {unread_attachments.join(", ")}.
+  </Notice>
 {/if}
 
 {#if withheld.length}

@@ -23,6 +23,10 @@ pub struct Record {
 }
 
 impl Log for Record {
+    fn holding_refused(&self) -> Result<Vec<EntryNo>, SourceError> {
+        Ok(Vec::new())
+    }
+
     fn sealed(&self, from: EntryNo, count: u32) -> Result<Vec<SealedEntry>, SourceError> {
         Ok(self.entries.iter().skip(from as usize - 1).take(count as usize).cloned().collect())
     }

@@ -63,6 +63,7 @@ fn attachments_are_documents_that_go_with_their_message_and_an_unread_one_is_nam
     assert_eq!(row(&desk, "terms.txt")["parent"], row(&desk, "mail.eml")["id"]);
     desk.run("doc text alder-lease mail.eml").says("plan.pdf").says("damaged");
     desk.refused("doc add alder-lease mail.eml --yes", "already");
+    desk.run("export alder-lease --with documents --dry-run").says("holds an attachment that was never read");
 
     desk.ok("doc remove alder-lease mail.eml --yes");
     assert_eq!(names(&desk), [""; 0]);
@@ -113,6 +114,35 @@ fn an_attachment_that_is_taken_back_leaves_in_no_message_around_it() {
     let staying = erased["still_quoted_in"].as_array().unwrap();
     assert!(staying.len() == 2 && staying.contains(&outer) && staying.contains(&inner), "{erased}");
     assert_eq!(start.json("doc remove alder-lease outer.eml --yes")["erased"].as_array().unwrap().len(), 3);
+}
+
+#[test]
+fn a_refused_attachment_keeps_its_messages_out_of_bundles_until_it_is_accepted() {
+    let desk = Desk::new();
+    let inner = message(&[("list.txt", "Birch Foods owes a walrus."), ("plain.txt", "Puffin")]);
+    let inner = inner.replace("cut", "inner").replace("See the enclosures.", "As agreed.");
+    desk.write("outer.eml", message(&[("inner.eml", &inner)]));
+    desk.run("doc add alder-lease outer.eml --yes").status(1).says("so exports withhold the message");
+    let bundle = exported(&desk);
+    assert!(!bundle.contains("walrus") && bundle.contains("Puffin"));
+    assert!(bundle.contains("Its file holds an attachment that was refused"));
+
+    let disclosed = desk.copy();
+    disclosed.ok(&format!("disclose alder-lease {} --yes", row(&desk, "inner.eml")["id"]));
+    assert!(exported(&disclosed).contains("walrus"));
+
+    desk.write("mail.eml", message(&[("list.txt", "Birch Foods owes a seal.")]));
+    desk.run("doc add alder-lease mail.eml --yes").status(1);
+    assert!(!exported(&desk).contains("a seal"));
+    let mut talk =
+        crate::talk::Talk::at_terminal(&desk, "doc add alder-lease mail.eml --passphrase-file passphrase");
+    for question in ["Birch Foods", "Add to this engagement?"] {
+        talk.until(question);
+        talk.say("y", "\n");
+    }
+    assert_eq!(talk.end(), Some(0));
+    assert_eq!(row(&desk, "mail.eml")["gaps"], serde_json::json!([]));
+    assert_eq!(desk.json("export alder-lease --with documents --dry-run")["withheld_count"], 2);
 }
 
 #[test]
@@ -167,6 +197,56 @@ fn older_documents_are_read_again_and_the_log_stays_as_it_was() {
     desk.ok("doc add alder-lease copy.eml --yes");
     assert_eq!(names(&desk), ["mail.eml", "terms.txt"]);
     assert_eq!(row(&desk, "mail.eml")["gaps"], serde_json::json!([]));
+}
+
+/// A page with a typed line, and under it a picture of a contract's first lines.
+fn partly_scanned(desk: &Desk) -> Vec<u8> {
+    let source = document("agreement.pdf");
+    desk.shell(&format!("pdftoppm -r 150 -f 2 -singlefile -W 1200 -H 300 -jpeg '{source}' top"), "")
+        .status(0);
+    let picture = std::fs::read(desk.path("top.jpg")).unwrap();
+    let drawing = "BT /F 12 Tf 20 370 Td (Cover letter) Tj ET 600 0 0 150 0 0 cm /Scan Do";
+    let start = format!(
+        "%PDF-1.7\n1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj\n2 0 obj <</Type/Pages/Count 1/Kids[3 0 R]>> endobj\n\
+         3 0 obj <</Type/Page/Parent 2 0 R/MediaBox[0 0 600 400]/Contents 4 0 R/Resources<</XObject<</Scan 5 0 R>>\
+         /Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>>> endobj\n\
+         4 0 obj <</Length {}>> stream\n{drawing}\nendstream endobj\n\
+         5 0 obj <</Subtype/Image/Width 1200/Height 300/ColorSpace/DeviceRGB/BitsPerComponent 8\
+         /Filter/DCTDecode/Length {}>> stream\n",
+        drawing.len(),
+        picture.len()
+    );
+    [start.as_bytes(), &picture, b"\nendstream endobj\ntrailer <</Root 1 0 R>>\n%%EOF"].concat()
+}
+
+#[test]
+fn a_page_that_lacked_the_networks_is_read_again_once_they_are_there() {
+    let mut desk = Desk::new();
+    desk.write("signed.pdf", partly_scanned(&desk));
+    desk.run("doc add alder-lease signed.pdf --yes").status(0).says("recognition needs");
+    let log = desk.json("log alder-lease");
+    // The stored text is spoilt first, so that a new reading shows.
+    let is_read_again = |desk: &Desk| {
+        desk.vault("alder-lease")
+            .connect()
+            .execute_batch("UPDATE document_pages SET text = 'misread'")
+            .unwrap();
+        let run = desk.shell("UMC_MODELS=torn \"$UMC\" doc text alder-lease signed.pdf", "").status(0);
+        !run.out.contains("misread")
+    };
+    assert!(!is_read_again(&desk), "they are still missing");
+    std::fs::create_dir(desk.path("torn")).unwrap();
+    for name in ["det", "rec"] {
+        desk.write(&format!("torn/PP-OCRv6_{name}_small.onnx"), "cut short");
+    }
+    assert_eq!([is_read_again(&desk), is_read_again(&desk)], [true, false], "damaged ones are tried once");
+
+    desk.with_models = true;
+    desk.run("doc text alder-lease signed.pdf").says("Cover letter").says("overdue sum");
+    assert_eq!(row(&desk, "signed.pdf")["recognised"], serde_json::json!([1]));
+    assert!(!row(&desk, "signed.pdf")["gaps"].to_string().contains("recognition needs"));
+    assert_eq!(desk.json("log alder-lease"), log);
+    assert!(!is_read_again(&desk), "it is up to date");
 }
 
 #[test]

@@ -44,7 +44,8 @@ struct Claim {
 }
 
 impl Conversation {
-    /// The statements of a turn that is here already, or is about to be added.
+    /// The statements of a turn that is here already, or is about to be added. They are never kept between calls,
+    /// since the turn before may be erased or taken back meanwhile.
     pub(crate) fn candidates(&self, turn: &Turn) -> Candidates {
         let is_earlier =
             |it: &&Turn| it.shown.id < turn.shown.id && turn.replaces.is_none_or(|id| it.shown.id < id);

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use umc_documents::{
-    Contents, InnerFile, MAX_FILES, MAX_UNPACKED_BYTES, READERS_VERSION, Reader, is_clutter,
+    Contents, InnerFile, MAX_FILES, MAX_UNPACKED_BYTES, READERS_VERSION, Reader, is_clutter, networks_size,
 };
 use umc_protocol::guard;
 use umc_protocol::text::clean;
@@ -19,6 +19,7 @@ use crate::{Engagement, Error, Job, Result};
 
 /// How deeply archives and messages may hold one another.
 const MAX_DEPTH: usize = 5;
+const ATTACHMENT: &str = "The attachment “";
 
 /// Where a document's bytes are until it is stored.
 pub(super) enum Bytes {
@@ -83,7 +84,8 @@ pub(super) struct Stored {
 pub(super) fn reading_of(contents: &Contents, password: Option<&str>) -> Reading {
     let Contents { recognised, gaps, .. } = contents;
     let (recognised, gaps, password) = (recognised.clone(), gaps.clone(), password.map(Into::into));
-    Reading { readers: READERS_VERSION, recognised, gaps, password, ..Reading::default() }
+    let failed_networks = contents.lacked_networks.then(networks_size);
+    Reading { readers: READERS_VERSION, failed_networks, recognised, gaps, password, ..Reading::default() }
 }
 
 /// The files of a folder and its subfolders by name, without those that a file manager hides.
@@ -141,9 +143,8 @@ impl<'a> Extraction<'a> {
         let (mut done, total) = (0, listed.iter().flatten().map(Vec::len).sum::<usize>());
         for (index, (path, files)) in paths.iter().zip(listed).enumerate() {
             this.brought = (index, 0);
-            for file in
-                files.unwrap_or_else(|error| (this.push(file_name(path), false, Err(error)), Vec::new()).1)
-            {
+            let files = files.map_err(|error| _ = this.push(file_name(path), false, Err(error)));
+            for file in files.unwrap_or_default() {
                 job.step(done, total as u64)?;
                 done += 1;
                 let (name, depth) = (file_name(&file), usize::from(file != *path));
@@ -156,8 +157,8 @@ impl<'a> Extraction<'a> {
         Ok(this.items)
     }
 
-    fn push(&mut self, name: String, is_inner: bool, outcome: Result<Extracted>) {
-        self.items.push(Item { name, brought: self.brought.0, is_inner, same_as: None, outcome });
+    fn push(&mut self, name: String, is_inner: bool, outcome: Result<Extracted>) -> &mut Item<Extracted> {
+        self.items.push_mut(Item { name, brought: self.brought.0, is_inner, same_as: None, outcome })
     }
 
     /// The contents, and the password if they needed it.
@@ -171,59 +172,61 @@ impl<'a> Extraction<'a> {
         }
     }
 
+    /// The place of the same file in the batch so far.
+    fn place_of(&self, identity: Identity) -> Option<usize> {
+        let is_same =
+            |item: &Item<Extracted>| item.outcome.as_ref().is_ok_and(|it| (it.parent, it.sha256) == identity);
+        self.items.iter().position(is_same)
+    }
+
     fn read(&mut self, name: &str, bytes: Bytes, parent: Option<Parent>, depth: usize) -> Result<()> {
         let original = bytes.read()?;
         let (sha256, size) = (Digest::of(&original), original.len() as u32);
-        let identity = (parent, sha256);
-        let is_same =
-            |item: &Item<Extracted>| item.outcome.as_ref().is_ok_and(|it| (it.parent, it.sha256) == identity);
-        if let same_as @ Some(at) = self.items.iter().position(is_same) {
+        if let Some(at) = self.place_of((parent, sha256)) {
             let outcome = Err(Error::AlreadyStored(self.items[at].name.clone()));
-            self.items.push(Item {
-                name: name.into(),
-                brought: self.brought.0,
-                is_inner: depth > 0,
-                same_as,
-                outcome,
-            });
+            self.push(name.into(), depth > 0, outcome).same_as = Some(at);
             return Ok(());
         }
-        // One with a gap may have attachments that can be added now.
-        let stored = self.stored.get(&identity);
-        let already = || stored.map_or(Ok(()), |it| Err(Error::AlreadyStored(it.name.clone())));
-        if stored.is_some_and(|it| it.reading.gaps.is_empty() || !it.reading.recognised.is_empty()) {
-            return already();
+        if let Some(stored) = self.stored.get(&(parent, sha256)) {
+            return self.look_again(stored, (name, &original, sha256), depth);
         }
-        let (mut contents, password) =
-            self.contents((name, &original, sha256)).or_else(|error| already().and(Err(error)))?;
+        let (contents, password) = self.contents((name, &original, sha256))?;
         drop(original);
-        let (files, before) = (std::mem::take(&mut contents.files), self.items.len());
-        let parent = match stored {
-            Some(stored) => Some(Parent::Stored(stored.entry)),
-            None if contents.pages.is_empty() => parent,
-            None => {
-                let reading = reading_of(&contents, password);
-                let pages = std::mem::take(&mut contents.pages);
-                self.push(
-                    name.into(),
-                    depth > 0,
-                    Ok(Extracted { given_name: name.into(), bytes, sha256, size, pages, reading, parent }),
-                );
-                contents.gaps.clear();
-                Some(Parent::InBatch(before))
-            }
-        };
-        for gap in contents.gaps.into_iter().filter(|_| stored.is_none()) {
-            self.leave_out(name.into(), parent, Error::Unread(gap));
+        let reading = reading_of(&contents, password);
+        let Contents { pages, files, gaps, .. } = contents;
+        // An archive is no document: it stands for its members.
+        if pages.is_empty() {
+            gaps.into_iter().for_each(|gap| self.leave_out(name.into(), parent, Error::Unread(gap)));
+            return self.read_inner(files, parent, depth);
         }
+        let own = Parent::InBatch(self.items.len());
+        let document = Extracted { given_name: name.into(), bytes, sha256, size, pages, reading, parent };
+        self.push(name.into(), depth > 0, Ok(document));
+        self.read_inner(files, Some(own), depth)
+    }
+
+    /// A stored document with a gap may have attachments that can be added now. Otherwise it is only a second copy.
+    fn look_again(&mut self, stored: &Stored, file: (&str, &[u8], Digest), depth: usize) -> Result<()> {
+        let before = self.items.len();
+        if !stored.reading.gaps.is_empty()
+            && stored.reading.recognised.is_empty()
+            && let Ok((contents, _)) = self.contents(file)
+        {
+            self.read_inner(contents.files, Some(Parent::Stored(stored.entry)), depth)?;
+        }
+        if self.items[before..].iter().all(|it| matches!(it.outcome, Err(Error::AlreadyStored(_)))) {
+            self.items.truncate(before);
+            return Err(Error::AlreadyStored(stored.name.clone()));
+        }
+        Ok(())
+    }
+
+    fn read_inner(&mut self, files: Vec<InnerFile>, parent: Option<Parent>, depth: usize) -> Result<()> {
         for InnerFile { name, bytes } in files {
             self.job.check()?;
             if let Err(error) = self.unpack(&name, bytes, parent, depth + 1) {
                 self.leave_out(name, parent, error);
             }
-        }
-        if self.items[before..].iter().all(|it| matches!(it.outcome, Err(Error::AlreadyStored(_)))) {
-            already().inspect_err(|_| self.items.truncate(before))?;
         }
         Ok(())
     }
@@ -245,7 +248,7 @@ impl<'a> Extraction<'a> {
             && let Ok(message) = &mut self.items[message].outcome
             && !matches!(error, Error::AlreadyStored(_))
         {
-            message.reading.gaps.push(unread_attachment(&name, &error));
+            message.reading.gaps.push(format!("{} {}", about_attachment(&name), error.sentence()));
             if !error.is_about_password() {
                 return;
             }
@@ -256,9 +259,10 @@ impl<'a> Extraction<'a> {
 
 /// How the gap for an attachment begins.
 pub(super) fn about_attachment(name: &str) -> String {
-    format!("The attachment “{}” isn't among the documents.", clean(&guard::mask_secrets(name)))
+    format!("{ATTACHMENT}{}” isn't among the documents.", clean(&guard::mask_secrets(name)))
 }
 
-pub(super) fn unread_attachment(name: &str, why: &Error) -> String {
-    format!("{} {}", about_attachment(name), why.sentence())
+/// Whether a message's file holds an attachment that is no document, and that nothing has therefore checked.
+pub(crate) fn holds_unread_attachment(reading: &Reading) -> bool {
+    reading.gaps.iter().any(|gap| gap.starts_with(ATTACHMENT))
 }

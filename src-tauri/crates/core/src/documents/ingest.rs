@@ -9,7 +9,7 @@ use umc_protocol::text::clean;
 use umc_record::{Actor, Content, Digest, Document, Draft, EntryNo, Profile, Scope};
 use umc_vault::{DocumentFile, Reading};
 
-use super::extract::{Extracted, Extraction, Item, Parent, Stored, about_attachment, unread_attachment};
+use super::extract::{Extracted, Extraction, Item, Parent, Stored, about_attachment};
 use super::free_name;
 use crate::consent::{Approved, Request};
 use crate::engagement::store::Store;
@@ -19,6 +19,8 @@ use crate::{Ask, Engagement, Error, Job, Need, Question, Result, count};
 
 /// A dialog names this many documents of one folder, archive or message. It counts more.
 const NAMED_IN_DIALOG: usize = 6;
+const REFUSED: &str =
+    "It names another client and stays inside the message's file, so exports withhold the message.";
 
 /// A file that may be offered, under the name that it will have.
 struct Screened(Extracted);
@@ -102,10 +104,22 @@ fn commit(
     store.commit_document(approved, &DocumentFile { original: &original, pages: &file.pages, reading })
 }
 
-/// Takes the gap about an attachment from a stored message that has got it now.
-fn close_gap(store: &mut Store, message: EntryNo, attachment: &str) -> Result<()> {
+/// Notes in a message's reading that its file holds what the user wouldn't have in this engagement.
+fn note_refusal(message: &mut Reading, attachment: &Extracted) {
+    forget_gap(message, attachment);
+    message.gaps.push(format!("{} {REFUSED}", about_attachment(&attachment.given_name)));
+    message.refused.push(attachment.sha256);
+}
+
+/// Takes from a message's reading what it says of an attachment.
+fn forget_gap(message: &mut Reading, attachment: &Extracted) {
+    message.gaps.retain(|gap| !gap.starts_with(&about_attachment(&attachment.given_name)));
+    message.refused.retain(|refused| *refused != attachment.sha256);
+}
+
+fn amend(store: &mut Store, message: EntryNo, change: impl FnOnce(&mut Reading)) -> Result<()> {
     let (pages, mut reading) = (store.document_pages(message)?, store.document_reading(message)?);
-    reading.gaps.retain(|gap| !gap.starts_with(&about_attachment(attachment)));
+    change(&mut reading);
     store.replace_text(message, &pages, reading)
 }
 
@@ -153,8 +167,14 @@ impl Engagement {
                 }
                 let texts: Vec<_> = [&name].into_iter().chain(&file.pages).collect();
                 let checked = self.check_client(profile, &format!("The file “{name}”"), &texts, ask);
-                if let (Err(error), Some(Item { outcome: Ok(Screened(message)), .. })) = (&checked, message) {
-                    message.reading.gaps.push(unread_attachment(&name, error));
+                match (&checked, message, file.parent) {
+                    (Err(_), Some(Item { outcome: Ok(Screened(message)), .. }), _) => {
+                        note_refusal(&mut message.reading, &file)
+                    }
+                    (Err(_), _, Some(Parent::Stored(message))) => {
+                        amend(&mut self.open()?, message, |it| note_refusal(it, &file))?
+                    }
+                    _ => {}
                 }
                 checked.map(|()| Screened(file))
             });
@@ -215,7 +235,7 @@ impl Engagement {
                     message => commit(&mut store, screened, message, approved, job),
                 },
                 Some(Parent::Stored(message)) => commit(&mut store, screened, Some(message), approved, job)
-                    .inspect(|_| _ = close_gap(&mut store, message, &screened.0.given_name)),
+                    .inspect(|_| _ = amend(&mut store, message, |it| forget_gap(it, &screened.0))),
             };
             match stored {
                 Ok(entry) => report[line].id = Some(entry),

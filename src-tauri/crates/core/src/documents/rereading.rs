@@ -1,6 +1,7 @@
-//! Reading stored documents again, from their originals, once the readers have become better.
+//! Reading stored documents again, from their originals, once the readers have become better or the
+//! networks for text recognition have arrived.
 
-use umc_documents::{Contents, Error as FileError, READERS_VERSION, Reader};
+use umc_documents::{Contents, Error as FileError, READERS_VERSION, Reader, networks_size};
 use umc_protocol::names::Names;
 use umc_record::{Digest, EntryNo};
 use umc_vault::Reading;
@@ -10,33 +11,32 @@ use crate::engagement::store::Store;
 use crate::{Engagement, Job, Result, today};
 
 const HOW_TO_ADD: &str = "To add it, save a copy of this message and add that.";
-const NOT_YET: &str = "Reading it again with this version was cut short, so its text may be incomplete. It will be tried again.";
+const NOT_YET: &str =
+    "Reading it again was cut short, so its text may be incomplete. It will be tried again.";
 /// It doesn't say which client, since a model is given the gaps.
 const NAMES_ANOTHER: &str =
-    "This version has read more of it, and that names another of your clients. Check that it belongs here.";
+    "More of it has been read, and that names another of your clients. Check that it belongs here.";
 /// A file that always ends the worker or takes too long mustn't hold up every command.
 const TRIES_A_DAY: u32 = 3;
 
 impl Engagement {
-    /// Brings the text of every document that older readers gave up to date. Each is durable by itself.
+    /// Brings the text of every outdated document up to date. Each is durable by itself.
     pub fn read_documents_again(&self, job: &Job) -> Result<()> {
-        let outdated = self.with_store(|store| match store.read_only()? {
-            None => Ok(store.documents_read_before(READERS_VERSION)?),
+        let mut outdated = self.with_store(|store| match store.read_only()? {
+            None => Ok(store.documents_read_in_part(READERS_VERSION)?),
             Some(_) => Ok(Vec::new()),
         })?;
+        outdated.retain(|(_, reading)| is_due(reading));
         if outdated.is_empty() {
             return Ok(());
         }
         let stored = self.stored_documents()?;
         let others = self.unexpected_clients(&self.with_store(|store| Ok(store.profile()?))?)?;
         let mut reader = Reader::default();
-        for (done, &document) in outdated.iter().enumerate() {
+        for (done, &(document, _)) in outdated.iter().enumerate() {
             job.step(done as u64, outdated.len() as u64)?;
             // No connection stays open while the worker reads, so a lock leaves no key behind.
             let Some(original) = Original::of(&self.open()?, document)? else { continue };
-            if tries_today(&original.reading) >= TRIES_A_DAY {
-                continue;
-            }
             let attached = stored.iter().filter(|(.., reading)| reading.parent == Some(document));
             let attached: Vec<_> = attached.map(|(_, it, _)| it.sha256).collect();
             let (pages, reading) = original.read(&mut reader, &attached, &others, job)?;
@@ -44,6 +44,13 @@ impl Engagement {
         }
         Ok(())
     }
+}
+
+/// The networks are tried again only once others are there than those that failed.
+fn is_due(reading: &Reading) -> bool {
+    let has_new_networks = |failed| ![0, failed].contains(&networks_size());
+    (reading.readers < READERS_VERSION || reading.failed_networks.is_some_and(has_new_networks))
+        && tries_today(reading) < TRIES_A_DAY
 }
 
 fn tries_today(reading: &Reading) -> u32 {
@@ -62,10 +69,9 @@ impl Original {
     /// Nothing, if it was erased meanwhile or another thread has read it.
     fn of(store: &Store, document: EntryNo) -> Result<Option<Self>> {
         let Some(entry) = store.entry(document)?.filter(|it| it.content.is_some()) else { return Ok(None) };
+        let Some(reading) = Some(store.document_reading(document)?).filter(is_due) else { return Ok(None) };
         let (bytes, pages) = (store.document_bytes(document)?, store.document_pages(document)?);
-        let original =
-            Self { name: entry.text().into(), bytes, pages, reading: store.document_reading(document)? };
-        Ok((original.reading.readers < READERS_VERSION).then_some(original))
+        Ok(Some(Self { name: entry.text().into(), bytes, pages, reading }))
     }
 
     /// A file that today's readers refuse keeps its text, with a gap that says so.
@@ -84,9 +90,10 @@ impl Original {
             Ok(contents) if !contents.pages.is_empty() => contents,
             Err(error @ (FileError::Cancelled(_) | FileError::Start(_))) => return Err(error.into()),
             Err(FileError::WorkerEnded | FileError::TooSlow) => return Ok(self.left_for_later()),
-            _ => {
+            refused => {
+                let lacked_networks = matches!(refused, Err(FileError::NoRecognition));
                 let gap = "It couldn't be read again with this version, so its text may be incomplete.";
-                Contents { gaps: vec![gap.into()], ..self.pages.into() }
+                Contents { gaps: vec![gap.into()], lacked_networks, ..self.pages.into() }
             }
         };
         if others.mentions(&contents.pages).iter().any(|mention| !accepted.contains(mention)) {
@@ -95,7 +102,11 @@ impl Original {
         // Storing an attachment takes a yes, and nobody is asked here.
         let missing = contents.files.iter().filter(|file| !attached.contains(&Digest::of(&file.bytes)));
         contents.gaps.extend(missing.map(|file| format!("{} {HOW_TO_ADD}", about_attachment(&file.name))));
-        let reading = Reading { parent: self.reading.parent, ..reading_of(&contents, password) };
+        let reading = Reading {
+            parent: self.reading.parent,
+            refused: self.reading.refused.clone(),
+            ..reading_of(&contents, password)
+        };
         Ok((contents.pages, reading))
     }
 

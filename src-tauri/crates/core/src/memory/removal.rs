@@ -96,7 +96,7 @@ impl Erasure {
 }
 
 fn withheld(record: &CompleteRecord) -> Result<Vec<EntryNo>> {
-    Ok(umc_audit::withheld(record, record.size()?, &Job::default())?.into_keys().collect())
+    Ok(umc_audit::withheld(&record.as_log(), record.size()?, &Job::default())?.into_keys().collect())
 }
 
 fn ensure_not_preserved(profile: &Profile) -> Result<()> {

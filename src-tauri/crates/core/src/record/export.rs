@@ -11,6 +11,8 @@ use umc_vault::write_atomically;
 
 use crate::consent::confirm;
 use crate::conversation::transcripts::CompleteRecord;
+use crate::documents::extract::holds_unread_attachment;
+use crate::engagement::store::Store;
 use crate::home::folders::file_name;
 use crate::view::{Expect, ExportPreview, Exported, Filter, LogRow, Verified, Via};
 use crate::{Ask, Engagement, Error, Job, Need, Question, Result, count, today};
@@ -19,21 +21,34 @@ use crate::{Ask, Engagement, Error, Job, Need, Question, Result, count, today};
 const PREVIEW_ROWS: usize = 300;
 const MAX_FILE_STEM_CHARS: usize = 80;
 
-impl Log for CompleteRecord {
+/// A store's log as it stands. For all but another program's reads, it comes from [`CompleteRecord::as_log`].
+pub(crate) struct StoredLog<'a>(pub &'a Store);
+
+impl CompleteRecord {
+    pub fn as_log(&self) -> StoredLog<'_> {
+        StoredLog(self)
+    }
+}
+
+impl Log for StoredLog<'_> {
     fn sealed(&self, from: EntryNo, count: u32) -> Result<Vec<SealedEntry>, SourceError> {
-        Ok((***self).sealed(from, count)?)
+        Ok(self.0.sealed(from, count)?)
     }
 
     fn document(&self, entry: EntryNo) -> Result<Vec<u8>, SourceError> {
-        Ok(self.document_bytes(entry)?)
+        Ok(self.0.document_bytes(entry)?)
     }
 
     fn pages(&self, entry: EntryNo) -> Result<Vec<String>, SourceError> {
-        Ok(self.document_pages(entry)?)
+        Ok(self.0.document_pages(entry)?)
     }
 
     fn parents(&self) -> Result<BTreeMap<EntryNo, EntryNo>, SourceError> {
-        Ok((***self).parents()?)
+        Ok(self.0.parents()?)
+    }
+
+    fn holding_refused(&self) -> Result<Vec<EntryNo>, SourceError> {
+        Ok(self.0.holding_refused()?)
     }
 }
 
@@ -60,6 +75,12 @@ pub(crate) fn exported(path: &Path, written: &Written) -> Exported {
     Exported { path: path.display().to_string(), sha256, fingerprint, other_client: Vec::new() }
 }
 
+/// What to say before so many messages leave with attachments that are no documents.
+pub(super) fn unread_attachments(messages: usize) -> Option<String> {
+    let messages = (messages > 0).then(|| count(messages, "message"))?;
+    Some(format!("Attachments that were never read or checked leave inside {messages}."))
+}
+
 fn keep_latest<T>(rows: &mut VecDeque<T>, row: T) {
     rows.push_front(row);
     rows.truncate(PREVIEW_ROWS);
@@ -83,7 +104,7 @@ impl Engagement {
         let (mut preview, mut kinds) = (ExportPreview::default(), BTreeMap::new());
         let (mut rows, mut withheld) = (VecDeque::new(), VecDeque::new());
         umc_audit::preview(
-            &store,
+            &store.as_log(),
             store.size()?,
             filter,
             &TimeZone::system(),
@@ -99,9 +120,12 @@ impl Engagement {
                     *kinds.entry(entry.header.kind).or_default() += 1;
                     let texts = entry.content.as_ref().map(Content::texts).unwrap_or_default();
                     // A document that can't be read fails the export itself.
-                    let pages =
-                        (entry.header.kind == Kind::Document).then(|| store.document_pages(entry.number()));
-                    let pages = pages.and_then(Result::ok).unwrap_or_default();
+                    let document = (entry.header.kind == Kind::Document).then(|| entry.number());
+                    let pages = document.and_then(|it| store.document_pages(it).ok()).unwrap_or_default();
+                    let reading = document.and_then(|it| store.document_reading(it).ok());
+                    preview
+                        .unread_attachments
+                        .extend(document.filter(|_| reading.iter().any(holds_unread_attachment)));
                     if texts
                         .iter()
                         .copied()
@@ -149,6 +173,9 @@ impl Engagement {
                 .gap()
                 .say(format!("Another client is named in {}.", count(preview.other_client.len(), "entry")));
         }
+        if let Some(warning) = unread_attachments(preview.unread_attachments.len()) {
+            question.gap().say(warning);
+        }
         if passphrase.is_none() {
             question.gap().say("It isn't encrypted: anyone who has the file can read it.");
         }
@@ -180,8 +207,17 @@ impl Engagement {
         let now = Timestamp::from_second(Timestamp::now().as_second())?;
         let write = |file: &mut std::fs::File| {
             let (profile, checkpoint, key) = (&profile, &checkpoint, &key);
-            let export =
-                Export { log: &store, profile, checkpoint, key, filter, prepared_by, now, zone, passphrase };
+            let export = Export {
+                log: &store.as_log(),
+                profile,
+                checkpoint,
+                key,
+                filter,
+                prepared_by,
+                now,
+                zone,
+                passphrase,
+            };
             let written = umc_audit::write_bundle(file, &export, job)?;
             // Before the file gets its name, so that no bundle exists that the log doesn't know of.
             let filter =

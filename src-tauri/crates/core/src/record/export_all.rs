@@ -8,7 +8,7 @@ use umc_record::Profile;
 
 use crate::consent::confirm;
 use crate::home::folders::file_name;
-use crate::record::export::{bundle_name, exported, save_text};
+use crate::record::export::{bundle_name, exported, save_text, unread_attachments};
 use crate::record::log::between;
 use crate::view::{EngagementPreview, ExportPreview, Exported, Filter, Via, Withheld};
 use crate::{Ask, Engagement, Error, Job, Need, Question, Result, Unlocked, count, today};
@@ -123,6 +123,11 @@ fn question(previews: &[EngagementPreview], filter: &Filter, folder: &Path) -> Q
         filter.describe()
     ));
     question.say(format!("In all, it discloses {} and withholds {withheld}.", count(disclosed, "entry")));
+    if let Some(warning) =
+        unread_attachments(previews.iter().map(|it| it.preview.unread_attachments.len()).sum())
+    {
+        question.say(warning);
+    }
     question.say("They aren't encrypted. Each is named after its client, and the index lists them all.");
     question.quote("They are saved in:", [folder.display().to_string()]);
     question

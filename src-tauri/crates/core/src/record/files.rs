@@ -68,7 +68,7 @@ impl Engagement {
         if let Some(why) = record.read_only()? {
             return Err(Error::ReadOnly(why));
         }
-        let withheld = umc_audit::withheld(&record, record.size()?, job)?.into_keys().collect();
+        let withheld = umc_audit::withheld(&record.as_log(), record.size()?, job)?.into_keys().collect();
         Ok(FileExport { record, withheld, left_out: BTreeSet::new() })
     }
 }

@@ -49,7 +49,7 @@ impl Engagement {
     pub fn lift_withholding(&self, number: EntryNo, ask: &dyn Ask, job: &Job) -> Result<()> {
         let (profile, reason, fact) = {
             let store = self.complete_record()?;
-            let reason = umc_audit::withheld(&store, store.size()?, job)?.remove(&number);
+            let reason = umc_audit::withheld(&store.as_log(), store.size()?, job)?.remove(&number);
             (store.profile()?, reason.ok_or(Error::NotWithheld(number))?, versions(&store, number)?)
         };
         let mut request =

@@ -2,13 +2,12 @@
 //!
 //! No answer tells what the app found of a proposal, since its warnings can name another client.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
-use umc_audit::{Log, SourceError};
 use umc_protocol::reply::{self, Event};
-use umc_record::{EntryNo, Kind, ModelUse, Place, SealedEntry};
+use umc_record::{Digest, EntryNo, Kind, ModelUse, Place};
 use umc_vault::LogFilter;
 
 use super::connections::Entrance;
@@ -17,6 +16,7 @@ use crate::consent::proposal::Proposed;
 use crate::consent::screening::{MAX_NOTE_CHARS, within};
 use crate::conversation::calling::call_entry;
 use crate::engagement::store::Store;
+use crate::record::export::StoredLog;
 use crate::view::{CardSource, CardStatus, Exchange};
 use crate::{Engagement, Error, Job, Result};
 
@@ -28,24 +28,25 @@ const WAITING: &str =
 const SOME_WITHHELD: &str = "\nThe user withholds some of this engagement's memory from other programs.";
 const NOTHING_NEW: &str = "not offered: the user has already decided on this.";
 
-/// A record as it stands. Its newest turn may still be outside the log, and is no memory that could be sent.
-struct AsItStands<'a>(&'a Store);
+/// What was withheld at a connection's last read. Working that out takes the whole log.
+#[derive(Default)]
+pub(super) struct Withholdings {
+    /// Of the log.
+    size: EntryNo,
+    /// A document's text and its refused attachments can change while the log stays as it is.
+    readings: Option<Digest>,
+    entries: BTreeSet<EntryNo>,
+}
 
-impl Log for AsItStands<'_> {
-    fn sealed(&self, from: EntryNo, count: u32) -> Result<Vec<SealedEntry>, SourceError> {
-        Ok(self.0.sealed(from, count)?)
-    }
-
-    fn document(&self, entry: EntryNo) -> Result<Vec<u8>, SourceError> {
-        Ok(self.0.document_bytes(entry)?)
-    }
-
-    fn pages(&self, entry: EntryNo) -> Result<Vec<String>, SourceError> {
-        Ok(self.0.document_pages(entry)?)
-    }
-
-    fn parents(&self) -> Result<BTreeMap<EntryNo, EntryNo>, SourceError> {
-        Ok(self.0.parents()?)
+impl Withholdings {
+    /// The newest turn may still be outside the log, but is no memory that could be sent.
+    fn update(&mut self, store: &Store, job: &Job) -> Result<()> {
+        let (size, readings) = (store.size()?, Some(store.digest_of_readings()?));
+        if readings != self.readings || has_changed_since(store, self.size)? {
+            self.entries = umc_audit::withheld(&StoredLog(store), size, job)?.into_keys().collect();
+        }
+        (self.size, self.readings) = (size, readings);
+        Ok(())
     }
 }
 
@@ -62,17 +63,20 @@ impl Engagement {
         &self,
         (id, name): (u32, &str),
         call: Call,
+        withheld: &mut Withholdings,
         changed: &dyn Fn(),
     ) -> Result<String> {
         self.shared_profile()?;
         let is_news = self.with_state(|state| state.connections.knock(id, name, Instant::now()))?;
         if !matches!(is_news, Ok(false)) {
+            // A lock may have come between, and with it a restore of another history.
+            *withheld = Withholdings::default();
             changed();
         }
         is_news?;
         let name = self.allowed_name(id)?;
         let answer = match call {
-            Call::Context { topic } => self.give_context(id, name, topic.trim()),
+            Call::Context { topic } => self.give_context(id, name, topic.trim(), withheld),
             Call::Propose { event } => self.take_proposal(name, &event),
         };
         changed();
@@ -89,7 +93,13 @@ impl Engagement {
         }
     }
 
-    fn give_context(&self, id: u32, name: String, topic: &str) -> Result<String> {
+    fn give_context(
+        &self,
+        id: u32,
+        name: String,
+        topic: &str,
+        withheld: &mut Withholdings,
+    ) -> Result<String> {
         within("topic", MAX_NOTE_CHARS, topic)?;
         self.with_state(|state| state.connections.count_read(Instant::now()))??;
         // A connection of its own, so that a reply in progress doesn't wait for the whole log to be read.
@@ -97,11 +107,11 @@ impl Engagement {
         let model = ModelUse { name, place: Place::Mcp, sha256: None };
         // The user may erase, withhold or end it all while the block is put together.
         for _ in 0..3 {
-            let size = store.size()?;
-            let withheld = umc_audit::withheld(&AsItStands(&store), size, &job)?;
-            let (mut block, sent) = self.context_for_program(topic, |it| !withheld.contains_key(it), &job)?;
+            withheld.update(&store, &job)?;
+            let (size, withheld) = (withheld.size, &withheld.entries);
+            let (mut block, sent) = self.context_for_program(topic, |it| !withheld.contains(it), &job)?;
             // Whatever the topic, or this would tell what the withheld entries are about.
-            if withheld.keys().any(|&entry| store.is_current(entry).unwrap_or(true)) {
+            if withheld.iter().any(|&entry| store.is_current(entry).unwrap_or(true)) {
                 block += SOME_WITHHELD;
             }
             self.allowed_name(id)?;

@@ -9,6 +9,7 @@ use parking_lot::Mutex;
 use umc_protocol::guard::mask_secrets;
 use umc_protocol::text::{clean, clip};
 
+use super::calls::Withholdings;
 use super::socket::{self, Socket};
 use super::wire::{self, Answer, Hello, MAX_CALL_BYTES};
 use super::{Call, Denial};
@@ -97,6 +98,7 @@ struct Caller<'a> {
     id: u32,
     name: String,
     engagement: Option<Engagement>,
+    withheld: Withholdings,
     changed: &'a dyn Fn(),
 }
 
@@ -113,7 +115,7 @@ impl Drop for Caller<'_> {
 impl Caller<'_> {
     fn answer(&mut self, app: &App, shared_id: &str, call: Call) -> Result<String> {
         let engagement = self.engagement.insert(app.unlocked()?.shared_as(shared_id)?);
-        engagement.answer_program((self.id, &self.name), call, self.changed)
+        engagement.answer_program((self.id, &self.name), call, &mut self.withheld, self.changed)
     }
 }
 
@@ -123,7 +125,13 @@ fn serve(app: &App, stream: socket::Stream, changed: &dyn Fn(), is_over: &Atomic
     let Hello { shared_id, program } = wire::read(&mut stream, MAX_CALL_BYTES)?;
     let name = Some(clip(&mask_secrets(&clean(&program)), NAME_CHARS)).filter(|name| !name.is_empty());
     let name = name.unwrap_or("an unnamed program".into());
-    let mut caller = Caller { id: LAST_ID.fetch_add(1, Ordering::SeqCst), name, engagement: None, changed };
+    let mut caller = Caller {
+        id: LAST_ID.fetch_add(1, Ordering::SeqCst),
+        name,
+        engagement: None,
+        withheld: Withholdings::default(),
+        changed,
+    };
     loop {
         let call = wire::read::<serde_json::Value>(&mut stream, MAX_CALL_BYTES)?;
         if is_over.load(Ordering::SeqCst) {

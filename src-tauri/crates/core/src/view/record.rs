@@ -58,6 +58,8 @@ pub struct ExportPreview {
     pub withheld: Vec<(LogRow, String)>,
     /// Disclosed entries that name another client.
     pub other_client: Vec<LogRow>,
+    /// Disclosed messages whose files hold an attachment that is no document.
+    pub unread_attachments: Vec<EntryNo>,
 }
 
 /// One engagement's part in an export of all.

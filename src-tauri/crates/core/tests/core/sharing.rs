@@ -269,6 +269,19 @@ fn a_read_is_logged_and_holds_nothing_withheld_erased_or_of_another_engagement()
 }
 
 #[test]
+fn a_connection_follows_what_is_withheld_and_disclosed_between_its_reads() {
+    let world = World::new();
+    let floor = world.add(A, anchor("Our floor in the settlement is 90,000."));
+    let (_listener, mut program) = (world.share(&[A]), world.connect(A));
+    let mut is_given = || [program.read(""), program.read("")].map(|block| block.contains("90,000"));
+    assert_eq!(is_given(), [true; 2]);
+    world.engagement(A).withhold(&Withheld { entry: floor, reason: "Privileged".into() }).unwrap();
+    assert_eq!(is_given(), [false; 2]);
+    world.engagement(A).lift_withholding(floor, &yes(), &umc_core::Job::default()).unwrap();
+    assert_eq!(is_given(), [true; 2]);
+}
+
+#[test]
 fn a_withheld_document_is_neither_quoted_nor_named() {
     let world = World::new();
     let turn = world.turn(A, "Draft a memo.", "The cider press is leased from Tolley until the autumn.");

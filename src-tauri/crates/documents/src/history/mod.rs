@@ -126,7 +126,12 @@ fn parse(conversation: &Value) -> Option<Parsed<'_>> {
 }
 
 /// The worker's side of [`read_history`].
-pub(crate) fn serve(path: OsString, wanted: Wanted, progress: fn(usize, usize), mut send: impl FnMut(Part)) -> Result<Part, Error> {
+pub(crate) fn serve(
+    path: OsString,
+    wanted: Wanted,
+    progress: fn(usize, usize),
+    mut send: impl FnMut(Part),
+) -> Result<Part, Error> {
     let names = Names::new(if let Wanted::List { clients } = &wanted { clients.clone() } else { Vec::new() });
     let (mut seen, mut readable, mut unreadable) = (HashSet::new(), 0, 0);
     stream::conversations(Path::new(&path), progress, &mut |conversation| {

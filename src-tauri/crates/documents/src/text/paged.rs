@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use super::layout::{self, Written};
+use super::ocr::Recogniser;
 use crate::error::damaged;
 use crate::{Contents, Error, PagePicture, RecognisedPage};
 
@@ -121,6 +122,8 @@ pub(super) fn contents(
         Some(_) => return Err(Error::Scan),
         None => layout::mend(&mut contents.pages),
     }
+    contents.lacked_networks = gaps.contains_key(&Gap::NoRecognition)
+        || (gaps.contains_key(&Gap::UnknownLetters) && Recogniser::get().is_err());
     contents.gaps = gaps.iter().map(|(gap, pages)| gap.sentence(pages)).collect();
     Ok(contents)
 }

@@ -18,6 +18,8 @@ use crate::{Error, Result, search};
 pub struct Reading {
     /// The version of the readers that gave the text.
     pub readers: u32,
+    /// Set if text went unrecognised for want of working networks: their size then, or 0 if they were missing.
+    pub failed_networks: Option<u64>,
     pub pages: u32,
     /// The pages whose text was recognised from a picture.
     pub recognised: Vec<u32>,
@@ -25,6 +27,8 @@ pub struct Reading {
     pub gaps: Vec<String>,
     /// The document that it was attached to.
     pub parent: Option<EntryNo>,
+    /// The attachments that the user wouldn't have in this engagement. Its file still holds them.
+    pub refused: Vec<Digest>,
     /// The last day on which reading it again was cut short, and how often it was that day.
     pub cut_short: Option<(String, u32)>,
     /// What opens a protected PDF. It is needed to draw the pages, and is never exported.
@@ -128,11 +132,12 @@ impl Store {
         reading(&self.db, number)
     }
 
-    /// The current documents that were read by readers older than these.
-    pub fn documents_read_before(&self, readers: u32) -> Result<Vec<EntryNo>> {
-        let sql = "SELECT entry FROM document_readings JOIN memory USING (entry)
-                   WHERE ended_by IS NULL AND reading ->> 'readers' < ?1 ORDER BY entry DESC";
-        rows(&self.db, sql, [readers], |row| Ok(row.get(0)?))
+    /// The current documents that were read by readers older than these, or without the networks they needed.
+    pub fn documents_read_in_part(&self, readers: u32) -> Result<Vec<(EntryNo, Reading)>> {
+        let sql = "SELECT entry, reading FROM document_readings JOIN memory USING (entry)
+                   WHERE ended_by IS NULL AND (reading ->> 'readers' < ?1 OR reading ->> 'failed_networks' NOTNULL)
+                   ORDER BY entry DESC";
+        rows(&self.db, sql, [readers], |row| Ok((row.get(0)?, from_json(&row.get::<_, String>(1)?)?)))
     }
 
     /// The documents that were attached to one, at any depth, and aren't erased.
@@ -148,6 +153,18 @@ impl Store {
         let sql = "SELECT entry, reading ->> 'parent' AS parent FROM document_readings WHERE parent < entry";
         let pairs: Vec<(EntryNo, EntryNo)> = rows(&self.db, sql, [], |row| Ok((row.get(0)?, row.get(1)?)))?;
         Ok(pairs.into_iter().collect())
+    }
+
+    /// The documents whose files hold a refused attachment.
+    pub fn holding_refused(&self) -> Result<Vec<EntryNo>> {
+        let sql = "SELECT entry FROM document_readings WHERE json_array_length(reading, '$.refused') > 0";
+        rows(&self.db, sql, [], |row| Ok(row.get(0)?))
+    }
+
+    /// Differs once any document has been read again.
+    pub fn digest_of_readings(&self) -> Result<Digest> {
+        let sql = "SELECT coalesce(group_concat(reading), '') FROM document_readings";
+        Ok(Digest::of(value::<String>(&self.db, sql, [])?.unwrap_or_default().as_bytes()))
     }
 
     /// Puts a new reading in place of a current document's text. The log stays as it is.

@@ -4,7 +4,6 @@ mod find;
 mod read;
 
 use std::f64::consts::PI;
-use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use hayro::kurbo::{Affine, Point, Vec2};
@@ -14,7 +13,7 @@ use rten::{Model, ModelOptions, RunOptions, ThreadPool};
 use rten_tensor::{NdTensor, Tensor};
 
 use super::layout::{Page, median};
-use crate::{Error, RECOGNITION_FILES};
+use crate::{Error, networks};
 use read::Reading;
 
 /// A certainty that leaves no doubt.
@@ -63,13 +62,13 @@ impl Recogniser {
     }
 
     fn load() -> Option<Self> {
-        let set_up = dirs::cache_dir().map(|cache| cache.join("umc-vault/models"));
-        let folders: Vec<PathBuf> = umc_worker::model_folders().into_iter().chain(set_up).collect();
-        let [finder, reader] = RECOGNITION_FILES.map(|name| {
-            let file = folders.iter().map(|folder| folder.join(name)).find(|file| file.is_file())?;
-            ModelOptions::with_all_ops().prepack_weights(true).load_file(file).ok()
-        });
-        let (finder, reader) = (finder?, reader?);
+        let load = |file| ModelOptions::with_all_ops().prepack_weights(true).load_file(file).ok();
+        let [finder, reader] = networks::files()?;
+        let (finder, reader) = std::thread::scope(|scope| {
+            let finder = scope.spawn(|| load(finder));
+            let reader = load(reader);
+            Some((finder.join().ok()??, reader?))
+        })?;
         let letters = reader.metadata().get("character")?.lines();
         let alphabet = [""].into_iter().chain(letters).chain([" "]).map(String::from).collect();
         let cores = std::thread::available_parallelism().map_or(1, usize::from);
