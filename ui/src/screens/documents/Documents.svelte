@@ -37,7 +37,7 @@
 
 <Page
   title="Documents"
-  lead="Sealed in this engagement’s vault. The model can look them up and cite the passage."
+  lead="Encrypted in this engagement’s vault. The model can look them up and cite the passage."
 >
   {#snippet actions()}
     {#if session.writable}

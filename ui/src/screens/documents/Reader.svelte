@@ -103,7 +103,7 @@
     <details class="small muted">
       <summary>Details</summary>
       <p>
-        {size(file.bytes)}, added {day(file.time)}. Digest of the original file (SHA-256):
+        {size(file.bytes)}, added {day(file.time)}. Checksum of the original file (SHA-256):
         <code>{file.sha256}</code>
       </p>
     </details>

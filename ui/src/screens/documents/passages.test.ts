@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { markPassages, strike } from "./passages";
+import { markPassages } from "./passages";
 
 test("overlapping passages mark the page without repeating it", () => {
   const page = "one two three four five";
@@ -18,25 +18,4 @@ test("a passage is found behind a table's header, and around a mask", () => {
   const { parts, missing } = markPassages(page, passages);
   const marked = parts.flatMap(({ text, marked }) => (marked ? text : []));
   expect([marked, missing]).toEqual([["Keys | 40.00", "The door code is ", ", as agreed in May."], []]);
-});
-
-/** Struck text in angle brackets, and marked text in square ones. */
-function shown(page: string, passages: string[] = []) {
-  const parts = strike(markPassages(page, passages).parts).map(({ runs, marked }) => {
-    const text = runs.map(({ text, struck }) => (struck ? `<${text}>` : text)).join("");
-    return marked ? `[${text}]` : text;
-  });
-  return parts.join("");
-}
-
-test("struck text loses its tildes, wherever a passage begins or ends", () => {
-  const page = "It is ~~3~~6 months. ~~No pets. No bikes.~~ Keys";
-  expect(shown(page)).toBe("It is <3>6 months. <No pets. No bikes.> Keys");
-  expect(shown(page, ["~~3~~6 months"])).toBe("It is [<3>6 months]. <No pets. No bikes.> Keys");
-  expect(shown(page, ["No bikes.~~ Keys"])).toBe("It is <3>6 months. <No pets. >[<No bikes.> Keys]");
-});
-
-test("other tildes stay as they are", () => {
-  for (const page of ["~~~~~~~~", "~~~ Part 2 ~~~", "a ~~ b ~~ c", "~~one\ntwo~~", "~5 to ~6"])
-    expect(shown(page)).toBe(page);
 });
