@@ -95,7 +95,7 @@ export async function tour(user, visit) {
   await desk.pick(bundle);
   await see("verify", "This bundle is intact");
   await see("model settings", "Test this model", "Settings", "Model");
-  await see("the clipboard bridge", "In use: through", "Copy and paste", "Use copy and paste");
+  await see("copy and paste", "In use: through", "Copy and paste", "Use copy and paste");
   await see("security", "Lock when idle", "Security");
   await see("changing the passphrase", "Current passphrase", "Change passphrase…");
   await see("backup", "Last backup", "Close", "Backup");

@@ -16,7 +16,7 @@ const HELD_TURNS = 30;
 export const RESET = "[RESET]";
 
 /** A turn in progress. It will take the place of the turn `replaces`, and of all after that. */
-export type Pending = Omit<Streaming, "keep" | "more"> & {
+type Pending = Omit<Streaming, "keep" | "more"> & {
   job: number;
   user: string;
   prose: string;

@@ -66,3 +66,5 @@ export function origin(note: Note) {
   const how = note.consent && note.consent !== "dialog" ? " at the command line" : "";
   return `${who} · approved${how} ${moment(note.time)}${note.date ? ` · dated ${day(note.date)}` : ""}`;
 }
+
+export const ANCHOR = "An anchor is given to the model with every message.";

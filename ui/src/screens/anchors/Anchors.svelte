@@ -24,7 +24,10 @@
   }
 </script>
 
-<Page title="Anchors" lead="The facts and rules that the model is always given. Each change is kept.">
+<Page
+  title="Anchors"
+  lead="The facts and rules that the model is given with every message. Each change is kept."
+>
   {#snippet actions()}
     {#if anchors.value?.length}<Segmented
         label="View"

@@ -168,7 +168,7 @@
           <button
             type="button"
             class="button quiet small"
-            title="Clear working memory and temporary notes"
+            title="Have the model forget these turns, and drop temporary notes"
             disabled={busy}
             onclick={() => conversation.reset()}
           >

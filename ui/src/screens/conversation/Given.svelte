@@ -34,7 +34,7 @@
         <Empty
           icon={EyeOff}
           title="Nothing to show"
-          text="This reply was pasted in or is from an earlier sitting, or something that the model saw has since been forgotten or erased."
+          text="This reply was pasted in or is from before the app was last opened, or something that the model saw has since been forgotten or erased."
         />
       {/each}
     {/snippet}

@@ -43,7 +43,7 @@
         {/each}
       </ul>
     {:else}
-      <p class="muted">The facts and rules that the model must never lose sight of. None yet.</p>
+      <p class="muted">An anchor is a fact or rule that the model is given with every message. None yet.</p>
     {/if}
   </div>
 

@@ -6,7 +6,7 @@
   import { getSession } from "../../lib/session.svelte";
   import { sentence } from "../../lib/text";
   import type { Card } from "../../lib/types";
-  import { SCOPES } from "../../lib/words";
+  import { ANCHOR, SCOPES } from "../../lib/words";
   import SpotLink from "../documents/SpotLink.svelte";
   import CardDeadlines from "./CardDeadlines.svelte";
 
@@ -90,7 +90,12 @@
         {OUTCOMES[status.is]}
       </span>
     {:else if kind}
-      <span class="tag {kind === SCOPES.permanent ? 'accent' : 'plain'}">{kind}</span>
+      <span
+        class="tag {kind === SCOPES.permanent ? 'accent' : 'plain'}"
+        title={kind === "Anchor" ? ANCHOR : undefined}
+      >
+        {kind}
+      </span>
     {/if}
     {#if session.writable}
       {#if status.is === "declined"}

@@ -8,7 +8,9 @@
 </script>
 
 <article class="card stack tight" aria-label="Reset">
-  <p class="row"><RotateCcw /><strong>Working memory and temporary notes were cleared</strong></p>
+  <p class="row">
+    <RotateCcw /><strong>The conversation was reset, and temporary notes were dropped</strong>
+  </p>
   <p class="muted">
     The model no longer sees the turns above. You can still read them{session.row.keep_transcripts
       ? ""

@@ -120,7 +120,7 @@
           <div class="prose"><Markdown source={pending.prose} /></div>
           {#each pending.cards as kind, index (index)}
             <p class="forming card small muted">
-              {kind === "retrieval" ? "Looking something up…" : "Preparing a proposal…"}
+              {kind === "retrieval" ? "Looking something up…" : "Noting something to remember…"}
             </p>
           {/each}
           {#if pending.reading}

@@ -35,7 +35,7 @@
 <Sheet
   wide={!exported}
   title="Export the record"
-  lead="A signed bundle with a report, which anyone can check without this app."
+  lead="This makes a bundle: one signed file with the record and a report, which anyone can check without this app."
   {onclose}
 >
   {#if exported}
@@ -46,7 +46,7 @@
       <dd>{path}</dd>
       <dt>Signing key</dt>
       <dd><code>{fingerprint}</code></dd>
-      <dt>File digest</dt>
+      <dt>File’s checksum</dt>
       <dd><code>{sha256}</code></dd>
     </dl>
     <p class="muted">

@@ -26,8 +26,8 @@
   </p>
   <p class="small muted">
     {number(sum((it) => it.withheld_count))} withheld, {number(sum((it) => it.erased))} erased,
-    {number(sum((it) => it.outside_filter))} outside the filter. For those, a bundle shows only the time and kind,
-    never the text.
+    {number(sum((it) => it.outside_filter))} outside what you chose. For those, a bundle shows only the time and
+    kind, never the text.
   </p>
 </div>
 

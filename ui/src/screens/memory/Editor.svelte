@@ -12,7 +12,7 @@
   import { getSession, type Editing } from "../../lib/session.svelte";
   import { Task } from "../../lib/task.svelte";
   import type { Input, Similar } from "../../lib/types";
-  import { SCOPE_HINTS, SCOPES } from "../../lib/words";
+  import { ANCHOR, SCOPE_HINTS, SCOPES } from "../../lib/words";
 
   const { editing }: { editing: Editing } = $props();
   const { title, input, card } = untrack(() => editing);
@@ -91,6 +91,7 @@
   <form class="stack" onsubmit={submit(save)}>
     <Field
       label={status ? "Summary" : note?.anchor ? "Anchor" : "Note"}
+      hint={note?.anchor ? ANCHOR : undefined}
       rows={3}
       required
       bind:value={text}

@@ -22,7 +22,7 @@
 
 <Setting
   label="Context size"
-  hint="How many tokens it reads at once, about 700 to a page. A longer document is read in parts."
+  hint="How much it reads at once, in tokens: about 700 make a page. A longer document is read in parts."
 >
   <form class="row" onsubmit={submit(set)}>
     <input

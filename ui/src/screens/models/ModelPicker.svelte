@@ -103,8 +103,8 @@
   {:else if way === "clipboard"}
     <div class="list">
       <Setting
-        label="The clipboard bridge"
-        hint="You copy a briefing into a chat site that your firm allows, and paste the reply back. Each briefing needs your yes, and is logged."
+        label="Through the clipboard"
+        hint="You copy a briefing (your message, with this engagement’s memory) into a chat site that your firm allows, and paste the reply back. Each briefing needs your yes, and is logged."
       >
         <button class="button primary" onclick={() => use({ mode: "clipboard" })}>Use copy and paste</button>
       </Setting>

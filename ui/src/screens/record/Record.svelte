@@ -58,7 +58,7 @@
   }
 </script>
 
-<Page title="Record" lead="What happened in this engagement, in a log whose alteration would show.">
+<Page title="Record" lead="What happened in this engagement, kept so that any alteration would show.">
   {#snippet actions()}
     <button
       class="button"

@@ -38,7 +38,7 @@
   <div class="list">
     <Setting
       label="Export for all clients"
-      hint="One bundle for each engagement, for this quarter or any period."
+      hint="A bundle (its record as one signed file) for each engagement, for this quarter or any period."
     >
       <button class="button" onclick={() => (exporting = true)}>Export all…</button>
     </Setting>
@@ -54,7 +54,7 @@
         Hold all
       </button>
     </Setting>
-    <Setting label="Check all vaults" hint="Compares each engagement with its log and its signed checkpoint.">
+    <Setting label="Check all vaults" hint="Confirms that no engagement’s record is damaged or was altered.">
       <button class="button" disabled={task.busy} onclick={check}>Check now</button>
     </Setting>
   </div>

@@ -1,6 +1,7 @@
 <!-- Needs no vault, so it also shows while the app is locked. -->
 <script lang="ts" module>
-  export const LEAD = "Check that a bundle, receipt, certificate or index is just as it was signed.";
+  export const LEAD =
+    "A bundle is an engagement’s record, exported as one signed file. Check that nobody has altered one, or a receipt, certificate or index.";
 </script>
 
 <script lang="ts">
