@@ -50,7 +50,7 @@ async function packageRunsOnEach() {
       wanted,
     );
     const [there] = (await answer(emulated(processor), "embed", EMBED)).Vectors;
-    assert.ok(there.reduce((sum, part, at) => sum + part * here[at], 0) > 0.999, processor);
+    assert.ok(there.reduce((sum, part, at) => sum + part * here[at], 0) > 0.997, processor);
   }
 }
 

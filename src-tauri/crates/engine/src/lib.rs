@@ -1,5 +1,6 @@
 //! llama.cpp, as it runs inside a worker. The app's side, and the messages, are in `umc-model`.
 
+mod bert;
 mod chat;
 mod dispatch;
 mod embed;
@@ -9,6 +10,7 @@ mod load;
 mod memory;
 mod prompt;
 mod sampler;
+mod spread;
 mod start;
 mod template;
 

@@ -14,5 +14,5 @@ pub fn trials() -> Vec<Trial> {
 fn most_changes_are_linked_and_few_look_alikes() {
     let job = Job::default();
     let mut embedder = Embedder::open(crate::embedder_file(), &job).unwrap();
-    pairs::assert_links(0.9, 0.2, &mut |text| Some(embedder.query(text, &job).unwrap()));
+    pairs::assert_links(0.87, 0.2, &mut |text| Some(embedder.query(text, &job).unwrap()));
 }

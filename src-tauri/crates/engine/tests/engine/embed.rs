@@ -3,6 +3,11 @@
 use std::fs;
 
 use libtest_mimic::Trial;
+use llama_cpp_2::context::params::LlamaContextParams;
+use llama_cpp_2::llama_backend::LlamaBackend;
+use llama_cpp_2::llama_batch::LlamaBatch;
+use llama_cpp_2::model::LlamaModel;
+use llama_cpp_2::model::params::LlamaModelParams;
 use umc_model::wire::Failure;
 use umc_model::{Embedder, Error};
 use umc_worker::Job;
@@ -13,6 +18,8 @@ pub fn trials() -> Vec<Trial> {
     vec![
         trial(query_is_nearest_to_the_passage_that_answers_it),
         trial(vector_does_not_depend_on_its_neighbours),
+        trial(vectors_agree_with_llama_cpp),
+        trial(damaged_file_is_an_error),
         trial(any_text_gives_a_unit_vector),
         trial(id_follows_the_content_of_the_file),
         trial(cancelled_batch_leaves_the_embedder_usable),
@@ -51,7 +58,38 @@ fn vector_does_not_depend_on_its_neighbours() {
         (0..40).map(|_| (0..random.usize(1..12)).map(|_| random.choice(words).unwrap()).collect()).collect();
     let texts: Vec<_> = texts.iter().map(String::as_str).collect();
     for (text, vector) in texts.iter().zip(embedder.passages(&texts, job).unwrap()) {
-        assert!(dot(&embedder.passages(&[text], job).unwrap()[0], &vector) > 0.999, "{text}");
+        assert_eq!(embedder.passages(&[text], job).unwrap()[0], vector, "{text}");
+    }
+}
+
+/// Stored vectors may have come from llama.cpp's own BERT, under the same id.
+fn vectors_agree_with_llama_cpp() {
+    let mut backend = LlamaBackend::init().unwrap();
+    backend.void_logs();
+    let model = LlamaModel::load_from_file(&backend, embedder_file(), &LlamaModelParams::default()).unwrap();
+    let params = LlamaContextParams::default().with_embeddings(true).with_n_threads_batch(1);
+    let (mut context, mut embedder) = (model.new_context(&backend, params).unwrap(), embedder());
+    let long: String = (1..20).map(|it| format!("{it}. The tenant pays £{it},400 for Unit {it}. ")).collect();
+    for text in ["", "Frau Schröder prefers calls on Fridays.", &long] {
+        let tokens = model.vocab().tokenize(format!("passage: {text}").as_bytes(), true, false);
+        let mut batch = LlamaBatch::new(tokens.len(), 1);
+        batch.add_sequence(&tokens, 0, true).unwrap();
+        context.decode(&mut batch).unwrap();
+        let theirs = context.embeddings_seq_ith(0).unwrap();
+        let ours = &embedder.passages(&[text], &Job::default()).unwrap()[0];
+        assert!(dot(ours, theirs) / dot(theirs, theirs).sqrt() > 0.998, "{text}");
+    }
+}
+
+fn damaged_file_is_an_error() {
+    let (folder, job) = (tempfile::tempdir().unwrap(), &Job::default());
+    let (path, whole) = (folder.path().join("damaged"), fs::read(embedder_file()).unwrap());
+    let mut miscounted = whole.clone();
+    miscounted[8..24].fill(0xff);
+    for bytes in [&whole[..20], &whole[..100_000], &whole[..whole.len() - 4_000], &miscounted] {
+        fs::write(&path, bytes).unwrap();
+        let vector = Embedder::open(&path, job).unwrap().query("rent", job);
+        assert!(matches!(vector, Err(Error::Engine(Failure::Damaged))), "{} bytes", bytes.len());
     }
 }
 
