@@ -3,8 +3,9 @@
 //! Tauri's plugin isn't used here: it reports Escape and closing as a press of the last button, which is the yes
 //! when there are two.
 
-#[cfg_attr(target_os = "linux", path = "dialog/gtk.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "dialog/rfd.rs")]
+#[cfg_attr(target_os = "linux", path = "dialog/linux.rs")]
+#[cfg_attr(target_os = "macos", path = "dialog/macos.rs")]
+#[cfg_attr(windows, path = "dialog/windows.rs")]
 mod native;
 
 use umc_core::view::Via;

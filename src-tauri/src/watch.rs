@@ -37,6 +37,8 @@ pub fn start(shell: Shell) {
             sleep(TICK);
             let slept = before.elapsed().is_ok_and(|waited| waited > SLEPT);
             lock_if_due(&shell, slept);
+            #[cfg(windows)]
+            crate::system::webview2::remove_crash_dumps(tauri::Manager::app_handle(&shell.window));
         }
     });
 }

@@ -1,5 +1,7 @@
 //! The one window. It keeps nothing on disk, goes nowhere, and opens nothing.
 
+use std::error::Error;
+
 use tauri::webview::NewWindowResponse;
 use tauri::{
     AppHandle, DragDropEvent, Emitter, Manager, RunEvent, Url, WebviewUrl, WebviewWindow, WindowEvent,
@@ -7,14 +9,16 @@ use tauri::{
 use umc_core::view::Code;
 
 use crate::shell::Shell;
+#[cfg(windows)]
+use crate::system::webview2;
 
 fn is_own_page(url: &Url) -> bool {
     let own = if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
     (url.scheme(), url.host_str()) == own
 }
 
-pub fn open(tauri: &AppHandle) -> tauri::Result<WebviewWindow> {
-    WebviewWindow::builder(tauri, "main", WebviewUrl::default())
+pub fn open(tauri: &AppHandle) -> Result<WebviewWindow, Box<dyn Error>> {
+    let window = WebviewWindow::builder(tauri, "main", WebviewUrl::default())
         .title("UMC Vault")
         .inner_size(1280.0, 800.0)
         .min_inner_size(800.0, 520.0)
@@ -24,7 +28,14 @@ pub fn open(tauri: &AppHandle) -> tauri::Result<WebviewWindow> {
         .on_navigation(is_own_page)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .on_download(|_, _| false)
-        .build()
+        // F5 would drop what is being typed, and Ctrl+P would hand the page to the print spooler.
+        .browser_accelerator_keys(false);
+    #[cfg(windows)]
+    let window = window.with_environment(webview2::private_environment(tauri)?);
+    let window = window.build()?;
+    #[cfg(windows)]
+    webview2::limit_menu(&window)?;
+    Ok(window)
 }
 
 /// Ends the app, unless the user wants to keep unsaved work.

@@ -8,7 +8,9 @@ use objc2_app_kit::{
     NSModalResponseCancel, NSWindow, NSWorkspace, NSWorkspaceSessionDidResignActiveNotification,
     NSWorkspaceWillSleepNotification,
 };
-use objc2_foundation::{NSDistributedNotificationCenter, NSNotification, NSNotificationCenter, ns_string};
+use objc2_foundation::{
+    MainThreadMarker, NSDistributedNotificationCenter, NSNotification, NSNotificationCenter, ns_string,
+};
 use tauri::WebviewWindow;
 
 /// Calls `away` when the screen locks or sleep is near. Must be called on the main thread.
@@ -32,11 +34,15 @@ pub fn start(_: &WebviewWindow, away: impl Fn() + Send + Sync + 'static) {
     }
 }
 
+/// AppKit's side of the window.
+pub fn native_window(window: &WebviewWindow, _: MainThreadMarker) -> Option<&NSWindow> {
+    // SAFETY: Tauri gives a live window, and this is the main thread.
+    unsafe { window.ns_window().ok()?.cast::<NSWindow>().as_ref() }
+}
+
 /// Questions and file pickers are both sheets of the one window.
 pub fn cancel_dialogs(window: &WebviewWindow) {
-    let Ok(window) = window.ns_window() else { return };
-    // SAFETY: Tauri gave a live window, and this is the main thread.
-    let window = unsafe { &*window.cast::<NSWindow>() };
+    let Some(window) = MainThreadMarker::new().and_then(|main| native_window(window, main)) else { return };
     if let Some(sheet) = window.attachedSheet() {
         window.endSheet_returnCode(&sheet, NSModalResponseCancel);
     }

@@ -4,5 +4,7 @@
 #[cfg_attr(target_os = "macos", path = "macos.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod native;
+#[cfg(windows)]
+pub mod webview2;
 
 pub use native::*;

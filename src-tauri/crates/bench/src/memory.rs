@@ -57,7 +57,7 @@ fn flush(office: &Office) -> Result<f64> {
     let mut file = std::fs::File::create(office.path("flushed"))?;
     median_of(0..SAMPLES, |_| {
         std::thread::sleep(PAUSE);
-        timed(|| file.write_all(&[1; 4096]).and_then(|()| file.sync_all()))
+        timed(|| file.write_all(&[1; 4096]).and_then(|()| umc_worker::flush(&file)))
     })
 }
 

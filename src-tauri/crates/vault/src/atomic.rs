@@ -29,7 +29,7 @@ pub fn write_atomically<T, E: From<io::Error>>(
     // Tells `sweep` that the writer lives. Where locks don't work, it deletes nothing.
     let _ = file.try_lock();
     let value = write(&mut file)?;
-    file.sync_all()?;
+    umc_worker::flush(&file)?;
     // A link replaces nothing, so only a new file can do without a temporary name.
     if name.is_none() && unnamed::link(&file, &path).is_err() {
         name = Some(temporary(folder, |name| unnamed::link(&file, name))?.into_temp_path());
@@ -38,7 +38,7 @@ pub fn write_atomically<T, E: From<io::Error>>(
     let _locked = cfg!(unix).then_some(file);
     if let Some(mut name) = name {
         // Unlike `persist`, this also replaces a file that a reader has open on Windows.
-        fs::rename(&name, &path)?;
+        umc_worker::replace(&name, &path)?;
         name.disable_cleanup(true);
     }
     sync_folder(folder)?;

@@ -224,7 +224,7 @@ impl Backup {
     pub(crate) fn extract(&self, item: &Item, path: &Path, job: &Job) -> Result<Connection> {
         let file = create_new(path)?;
         self.copy_vault(item, &file, job)?;
-        file.sync_all()?;
+        umc_worker::flush(&file)?;
         drop(file);
         let db = store::SCHEMA.open(path, &self.keys.get(&item.slot.database_label())?);
         let verified = db.and_then(|db| store::verify(&db, job).map(|_| db));

@@ -19,7 +19,7 @@ pub(crate) fn create_new(path: &Path) -> io::Result<File> {
 
 /// Makes a folder's names durable. Windows has no such call, and journals them itself.
 pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
-    if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    if cfg!(unix) { umc_worker::flush(&File::open(folder)?) } else { Ok(()) }
 }
 
 /// The file that SQLite keeps beside a database under the given suffix.

@@ -2,11 +2,13 @@
 //! A worker is this same program, started again with a role. What each role does lives in
 //! `umc-engine` and `umc-documents`.
 
+mod disk;
 mod job;
 mod models;
 mod pipe;
 mod process;
 
+pub use disk::{flush, replace};
 pub use job::{CANCEL_POLL, Cancelled, Job};
 pub use models::model_folders;
 pub use pipe::Pipe;

@@ -39,10 +39,23 @@ impl Role {
     }
 }
 
-/// Keeps a crash from writing this process's memory, or a worker's, to disk.
+/// Keeps a crash from writing this process's memory, or a worker's, to disk or into a report.
 pub fn forbid_core_dumps() -> std::io::Result<()> {
     #[cfg(unix)]
     rlimit::Resource::CORE.set(0, 0)?;
+    #[cfg(windows)]
+    #[allow(unsafe_code)]
+    // SAFETY: these only set flags of this process.
+    unsafe {
+        use windows_sys::Win32::System::Diagnostics::Debug::{
+            SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+        };
+        use windows_sys::Win32::System::ErrorReporting::{WER_FAULT_REPORTING_FLAG_NOHEAP, WerSetFlags};
+        // Windows Error Reporting is left out of a crash, here and in children, which inherit the mode.
+        SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+        // Should it be called in all the same, it takes no copy of the heap.
+        WerSetFlags(WER_FAULT_REPORTING_FLAG_NOHEAP);
+    }
     Ok(())
 }
 

@@ -19,13 +19,21 @@ pub(super) struct Socket(native::Listener);
 pub(super) struct Address {
     file: PathBuf,
     name: native::Name,
+    #[cfg(windows)]
+    _held: std::fs::File,
 }
 
 impl Socket {
     pub fn open(home: &Path) -> Result<(Self, Address)> {
         let (listener, name) = native::listen()?;
-        let address = Address { file: home.join(ADDRESS_FILE), name };
-        crate::save_text(&address.file, &address.name.text())?;
+        let file = home.join(ADDRESS_FILE);
+        crate::save_text(&file, &name.text())?;
+        let address = Address {
+            #[cfg(windows)]
+            _held: native::hold(&file)?,
+            file,
+            name,
+        };
         Ok((Self(listener), address))
     }
 
@@ -54,7 +62,6 @@ impl Drop for Address {
 pub(super) fn connect(home: &Path) -> io::Result<Stream> {
     let file = home.join(ADDRESS_FILE);
     let name = std::fs::read_to_string(&file)?;
-    #[cfg(unix)]
     native::check_owner(&name, &file)?;
     native::connect(&name)
 }

@@ -159,6 +159,18 @@ fn the_socket_exists_only_while_something_is_shared_and_nothing_names_the_client
 }
 
 #[test]
+#[cfg(windows)]
+fn a_pipe_that_no_living_window_vouches_for_is_told_nothing() {
+    let world = World::new();
+    let (_listener, address) = (world.share(&[A]), world.path("home/relay-address"));
+    world.connect(A);
+    // As a killed window leaves it: the same name, in a file that nobody holds.
+    std::fs::rename(&address, world.path("held")).unwrap();
+    std::fs::copy(world.path("held"), &address).unwrap();
+    world.client(A).is_denied("closed or locked");
+}
+
+#[test]
 fn each_connection_needs_its_own_yes_and_one_that_was_ended_opens_no_dialog() {
     let world = World::new();
     world.add(A, anchor("The lease ends in May."));

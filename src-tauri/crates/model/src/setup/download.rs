@@ -53,7 +53,7 @@ pub fn download(
         fs::remove_file(&partial).map_err(Error::Save)?;
         return Err(Error::WrongDigest);
     }
-    file.sync_all().and_then(|()| fs::rename(&partial, &target)).map_err(Error::Save)?;
+    umc_worker::flush(&file).and_then(|()| umc_worker::replace(&partial, &target)).map_err(Error::Save)?;
     Ok(target)
 }
 

@@ -111,7 +111,7 @@ impl Keys {
         // Nested, so that a full disk shows before either copy is replaced.
         let written = write_atomically(second, |file| {
             file.write_all(text.as_bytes())?;
-            file.sync_all()?;
+            umc_worker::flush(file)?;
             write_atomically(&first, |file| file.write_all(text.as_bytes()))
         });
         written.map_err(|error| match std::fs::read_to_string(&first).is_ok_and(|stored| stored == text) {

@@ -14,3 +14,5 @@ mod process;
 mod reader;
 mod store;
 mod support;
+#[cfg(windows)]
+mod windows;

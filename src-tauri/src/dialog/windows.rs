@@ -1,4 +1,4 @@
-//! A message dialog on Windows and macOS, where rfd names a button only if it was really pressed.
+//! A message dialog on Windows, where rfd names a button only if it was really pressed.
 
 use std::sync::mpsc::channel;
 
