@@ -1219,13 +1219,13 @@ needs_introduction: boolean,
  */
 keyring: boolean, home: string,
 /**
- * The service, such as OneDrive, that would copy the data folder.
+ * Where the data folder is, if a vault can be damaged there: a service such as OneDrive, or a network share.
  */
-synced_by: string | null,
+unsafe_place: string | null,
 /**
  * The folder on offer instead.
  */
-local_home: string, policy: Policy,
+local_home: string | null, policy: Policy,
 /**
  * Why the administrator's policy can't be read. The app doesn't unlock until it can.
  */

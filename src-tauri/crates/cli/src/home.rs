@@ -3,22 +3,27 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use umc_core::view::{Code, DateOrder, Phase};
+use umc_core::view::{Code, DateOrder, Phase, Status};
 use umc_core::{App, Error, Key, Unlocked, count};
 
 use crate::Done;
 use crate::args::{Dates, Passphrase, Settings};
 use crate::console::{Console, new_secret, read_text, tell, unlock_with};
 
+fn warn_of_folder(status: &Status) {
+    let Some(place) = &status.unsafe_place else { return };
+    tell(&format!("{} is on {place}, where an open vault can be damaged.", status.home));
+    if let Some(better) = &status.local_home {
+        tell(&format!("A better place is {better}."));
+    }
+}
+
 pub fn init(app: &App, console: &Console) -> Done {
     let status = app.status();
     if status.phase != Phase::Fresh {
         return Err(Error::Vault(umc_vault::Error::HomeExists));
     }
-    if let Some(service) = status.synced_by {
-        tell(&format!("{} is copied by {service}, which can damage an open vault.", status.home));
-        tell(&format!("A better place is {}.", status.local_home));
-    }
+    warn_of_folder(&status);
     let passphrase = new_secret(console.options.passphrase_file.as_deref(), "Choose a passphrase")?;
     let key = umc_core::make_recovery_key(&passphrase)?;
     let advice = "This is your recovery key. Keep it away from this computer: it is the only other way in.";
@@ -74,7 +79,9 @@ pub fn settings(app: &App, console: &Console, change: Settings) -> Done {
         .show(json!({ "settings": settings, "date_order": order, "backups": backups, "policy": app.status().policy }), |_| lines)
 }
 
-pub fn check(home: &Unlocked, console: &Console) -> Done {
+pub fn check(app: &App, console: &Console) -> Done {
+    warn_of_folder(&app.status());
+    let home = app.unlocked()?;
     let checked = console.watch("Checking", |job| home.check(job))?;
     let line = |it: &umc_core::view::Checked| match &it.problem {
         Some(problem) => format!("{}: {problem}", it.session),
@@ -97,6 +104,7 @@ pub fn restore(app: &App, console: &Console, file: &Path, recovery_key_file: Opt
         }
         _ => console.passphrase()?,
     };
+    warn_of_folder(&app.status());
     if app.status().phase == Phase::Locked {
         match unlock_with(app, Some(Key::new(&passphrase, None))) {
             Err(error) if error.code() == Code::WrongPassphrase && recovery_key.is_some() => {

@@ -44,7 +44,7 @@ fn run(command: Command, console: &Console) -> Done {
             console.done(if state.is_on() { "The keyring is in use." } else { "The keyring isn't in use." })
         }
         Command::Settings(settings) => home::settings(unlocked()?, console, settings),
-        Command::Check => home::check(&home()?, console),
+        Command::Check => home::check(unlocked()?, console),
         Command::Backup { file } => home::backup(&home()?, console, &file),
         Command::Restore { file, recovery_key_file } => {
             home::restore(&app, console, &file, recovery_key_file)

@@ -1,8 +1,6 @@
 <script lang="ts">
+  import FolderWarning from "../../components/FolderWarning.svelte";
   import Gate from "../../components/Gate.svelte";
-  import Notice from "../../components/Notice.svelte";
-  import { call } from "../../lib/api";
-  import { app, attempt } from "../../lib/app.svelte";
   import { CircleCheck, Lock, ScrollText } from "../../lib/icons";
 
   const { onchoose }: { onchoose: (next: "passphrase" | "restore" | "verify") => void } = $props();
@@ -20,25 +18,10 @@
       text: "Every change goes in a tamper-evident log.",
     },
   ];
-
-  const useLocalHome = () =>
-    attempt(async () => {
-      await call("use_local_home");
-      await app.refresh();
-    }, "Your work will be kept on this computer only.");
 </script>
 
 <Gate title="Welcome to UMC Vault" lead="Work with a language model for all your clients, in confidence.">
-  {#if app.status?.synced_by}
-    <Notice tone="caution">
-      <strong>{app.status.synced_by} would copy your data folder.</strong>
-      Syncing can damage a vault, and keeps copies of what you erase. A better place is
-      <code>{app.status.local_home}</code>
-      {#snippet actions()}<button class="button small" onclick={useLocalHome}>
-          Use that folder
-        </button>{/snippet}
-    </Notice>
-  {/if}
+  <FolderWarning />
   <ul class="list">
     {#each PROMISES as { icon: Icon, title, text } (title)}
       <li class="row">

@@ -92,7 +92,7 @@
       <dt>Data folder</dt>
       <dd>
         <code>{app.status?.home}</code>
-        {#if app.status?.synced_by}<span class="tag caution">Copied by {app.status.synced_by}</span>{/if}
+        {#if app.status?.unsafe_place}<span class="tag caution">On {app.status.unsafe_place}</span>{/if}
       </dd>
     </dl>
   </div>

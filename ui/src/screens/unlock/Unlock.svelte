@@ -1,5 +1,6 @@
 <script lang="ts">
   import Field from "../../components/Field.svelte";
+  import FolderWarning from "../../components/FolderWarning.svelte";
   import Gate from "../../components/Gate.svelte";
   import NewPassphrase from "../../components/NewPassphrase.svelte";
   import TaskStatus from "../../components/TaskStatus.svelte";
@@ -49,6 +50,7 @@
   </Gate>
 {:else}
   <Gate title="UMC Vault is locked" lead="Your work is sealed until you unlock it.">
+    <FolderWarning />
     <form class="stack" onsubmit={submit(unlockByPassphrase)}>
       <Field label="Passphrase" type="password" required focused bind:value={passphrase} />
       <TaskStatus {task} />

@@ -8,6 +8,7 @@ mod conversation;
 mod crashes;
 mod damage;
 mod days;
+mod disks;
 mod documents;
 mod drafts;
 mod find;

@@ -8,6 +8,7 @@ use zeroize::Zeroizing;
 use crate::consent::confirm;
 use crate::engagement::state::Engagements;
 use crate::home::app::{State, UnlockedState};
+use crate::home::disk::unsafe_place;
 use crate::home::settings::SETTINGS;
 use crate::view::{Phase, Status};
 use crate::{App, Ask, Error, Need, Question, Result, Unlocked};
@@ -47,15 +48,15 @@ impl App {
             needs_introduction,
             keyring: Home::uses_keyring(home) && policy.as_ref().is_ok_and(|policy| !policy.no_keyring),
             home: home.display().to_string(),
-            synced_by: self.folders.synced_by().map(str::to_owned),
-            local_home: self.folders.local().display().to_string(),
+            unsafe_place: unsafe_place(home).map(str::to_owned),
+            local_home: self.folders.local().map(|folder| folder.display().to_string()),
             policy_problem: policy.as_ref().err().map(Error::sentence),
             policy: policy.unwrap_or_default(),
             version: env!("CARGO_PKG_VERSION").to_owned(),
         }
     }
 
-    /// Moves a home that holds nothing yet out of a synced folder.
+    /// Moves a home that holds nothing yet out of a synced or shared folder.
     pub fn use_local_home(&self) -> Result<()> {
         if self.status().phase == Phase::Fresh { self.folders.use_local() } else { Err(Error::Declined) }
     }

@@ -3,19 +3,12 @@
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use super::disk::unsafe_place;
 use crate::{Error, Result};
 
 const EMBEDDER_FILE: &str = "e5-small-v2-Q8_0.gguf";
-/// Left in a synced folder when the user takes the offer of a local one.
+/// Left in a synced or shared folder when the user takes the offer of a local one.
 const USE_LOCAL_MARKER: &str = "use-local-folder";
-const SYNC_SERVICES: [(&str, &str); 6] = [
-    ("onedrive", "OneDrive"),
-    ("dropbox", "Dropbox"),
-    ("icloud", "iCloud"),
-    ("mobile documents", "iCloud"),
-    ("googledrive", "Google Drive"),
-    ("google drive", "Google Drive"),
-];
 
 /// The folders that one run of the app uses.
 #[derive(Clone, Debug)]
@@ -65,8 +58,9 @@ impl Folders {
         }
     }
 
-    pub(crate) fn local(&self) -> &Path {
-        &self.local
+    /// The user's local data folder, unless that is no safer.
+    pub(crate) fn local(&self) -> Option<&Path> {
+        unsafe_place(&self.local).is_none().then_some(&self.local)
     }
 
     pub(crate) fn use_local(&self) -> Result<()> {
@@ -75,16 +69,6 @@ impl Folders {
             &self.asked_for.join(USE_LOCAL_MARKER),
             "The vaults are in the user's local data folder.\n",
         )
-    }
-
-    /// The service that copies the home to other computers, which can corrupt an open vault.
-    pub(crate) fn synced_by(&self) -> Option<&'static str> {
-        // Through links, for the part of the path that exists so far.
-        let real = self.home().ancestors().find_map(|path| path.canonicalize().ok()).unwrap_or_default();
-        real.iter().chain(self.home()).find_map(|part| {
-            let part = part.to_string_lossy().to_lowercase();
-            SYNC_SERVICES.iter().find(|(folder, _)| part.starts_with(folder)).map(|(_, service)| *service)
-        })
     }
 
     /// Client-free files that can be made again.

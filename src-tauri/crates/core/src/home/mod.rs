@@ -5,6 +5,7 @@ mod agenda;
 pub(crate) mod app;
 pub(crate) mod backup;
 mod carry;
+mod disk;
 mod engagements;
 mod engine;
 pub(crate) mod find;

@@ -52,10 +52,10 @@ pub struct Status {
     /// Whether the system's keyring unlocks the app.
     pub keyring: bool,
     pub home: String,
-    /// The service, such as OneDrive, that would copy the data folder.
-    pub synced_by: Option<String>,
+    /// Where the data folder is, if a vault can be damaged there: a service such as OneDrive, or a network share.
+    pub unsafe_place: Option<String>,
     /// The folder on offer instead.
-    pub local_home: String,
+    pub local_home: Option<String>,
     pub policy: Policy,
     /// Why the administrator's policy can't be read. The app doesn't unlock until it can.
     pub policy_problem: Option<String>,
