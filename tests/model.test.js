@@ -54,6 +54,19 @@ test("the built-in engine", async (t) => {
     assert.deepEqual(user.server.prompts, []);
   });
 
+  await step(t, "the threads can be set, and left to the app again", async () => {
+    await page.click("Settings");
+    await page.click("Model");
+    await page.fill("Threads", "1");
+    await page.click("Set threads");
+    await page.shows("It runs on 1 thread.");
+    await until("the setting", async () => !(await page.invoke("engine")).automatic);
+    await page.fill("Threads", "");
+    await page.click("Set threads");
+    await until("the default", async () => (await page.invoke("engine")).automatic);
+    await user.switchTo("Okonkwo Ferries");
+  });
+
   await step(t, "a reply can be stopped, and keeps its prose", async () => {
     await page.fill("Message", "Write a very long story about a lighthouse keeper, in twenty chapters.");
     // Pressed from inside the page, at the first words: a fast computer would finish before the driver could.

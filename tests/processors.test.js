@@ -11,18 +11,21 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import test from "node:test";
 import { promisify } from "node:util";
-import { required } from "./support/basics.js";
+import { CHAT_MODEL, required } from "./support/basics.js";
 
 const UMC = realpathSync(required("UMC_BIN"));
 const isPackage = existsSync(join(dirname(UMC), "libggml.so"));
 const emulated = (processor) => ["qemu-x86_64", "-cpu", processor, UMC];
-const EMBED = [
-  { LoadEmbedder: { path: join(required("UMC_MODELS"), "e5-small-v2-Q8_0.gguf") } },
-  { Embed: ["query: When is the rent due?"] },
-];
+const EMBED = {
+  orders: [
+    { LoadEmbedder: { path: join(required("UMC_MODELS"), "e5-small-v2-Q8_0.gguf") } },
+    { Embed: ["query: When is the rent due?"] },
+  ],
+  kind: "Vectors",
+};
 
-/** A worker's first answer. Each message follows its length. */
-async function answer([program, ...args], role, orders = [], cwd = undefined) {
+/** A worker's first answer that is of this kind, or a failure. Each message follows its length. */
+async function answer([program, ...args], role, { orders = [], kind = "Instructions", cwd } = {}) {
   const worker = spawn(program, [...args, `--worker=${role}`], { cwd, stdio: ["pipe", "pipe", "ignore"] });
   for (const order of orders) {
     const [length, message] = [Buffer.alloc(4), Buffer.from(JSON.stringify(order))];
@@ -32,12 +35,34 @@ async function answer([program, ...args], role, orders = [], cwd = undefined) {
   let said = Buffer.alloc(0);
   for await (const more of worker.stdout) {
     said = Buffer.concat([said, more]);
-    const end = said.length < 4 ? Infinity : 4 + said.readUInt32LE();
-    if (said.length < end) continue;
-    worker.stdin.end();
-    return JSON.parse(said.subarray(4, end));
+    while (said.length >= 4 && said.length >= 4 + said.readUInt32LE()) {
+      const message = JSON.parse(said.subarray(4, 4 + said.readUInt32LE()));
+      said = said.subarray(4 + said.readUInt32LE());
+      if (!message[kind] && !message.Failed) continue;
+      worker.stdin.end();
+      return message;
+    }
   }
   assert.fail(`the ${role} worker ended without an answer`);
+}
+
+async function scratch(t) {
+  const folder = await mkdtemp(join(tmpdir(), "umc-"));
+  t.after(() => rm(folder, { recursive: true }));
+  return folder;
+}
+
+async function packageChatsOnTheOldest(t) {
+  const model = { path: join(required("UMC_MODELS"), CHAT_MODEL), digest: "0".repeat(64), context: 512 };
+  const messages = [
+    { role: "system", content: "Be brief." },
+    { role: "user", content: "Say hello." },
+  ];
+  const orders = [
+    { LoadChat: { ...model, system: messages[0].content, aside: [], cache: await scratch(t) } },
+    { Reply: { messages, max_tokens: 1 } },
+  ];
+  assert.match((await answer(emulated("Opteron_G1"), "chat", { orders, kind: "Text" })).Text, /^H(ello|i)/);
 }
 
 async function packageRunsOnEach() {
@@ -55,8 +80,7 @@ async function packageRunsOnEach() {
 }
 
 async function packageLoadsOnlyWhatIsBesideIt(t) {
-  const folder = await mkdtemp(join(tmpdir(), "umc-"));
-  t.after(() => rm(folder, { recursive: true }));
+  const folder = await scratch(t);
   const [program, working] = ["program", "working"].map((name) => join(folder, name));
   await Promise.all([mkdir(program), mkdir(working)]);
   for (const name of await readdir(dirname(UMC))) {
@@ -64,7 +88,7 @@ async function packageLoadsOnlyWhatIsBesideIt(t) {
     await copyFile(join(dirname(UMC), name), join(name.includes("-cpu-") ? working : program, name));
   }
   for (const role of ["instructions", "embed", "chat"]) {
-    assert.deepEqual(await answer([join(program, "umc")], role, [], working), { Failed: "Libraries" });
+    assert.deepEqual(await answer([join(program, "umc")], role, { cwd: working }), { Failed: "Libraries" });
   }
 }
 
@@ -81,6 +105,7 @@ async function linkedEngineSaysWhatIsLacking() {
 const options = { skip: process.arch !== "x64" };
 if (isPackage) {
   test("a package uses what each processor has, and gives the same vectors", options, packageRunsOnEach);
+  test("a package runs a chat model on the first x86-64 processor", options, packageChatsOnTheOldest);
   test("a package takes no library from the working directory", packageLoadsOnlyWhatIsBesideIt);
 } else {
   test("an engine that is linked in refuses a processor without AVX2", options, linkedEngineSaysWhatIsLacking);

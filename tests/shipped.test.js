@@ -13,7 +13,6 @@ import { CHAT_MODEL, output, PASSPHRASE, required, step, until } from "./support
 import { Desk, MAIN } from "./support/desk.js";
 import { scan } from "./support/scan.js";
 
-const EMBEDDER = "e5-small-v2-Q8_0.gguf";
 const CLIENT = "Zabriskie Glassworks";
 const TITLE = "Furnace Lease";
 const NOTE = "The vermilion kiln must never exceed 1,240 degrees.";
@@ -41,11 +40,12 @@ test("the shipped build", async (t) => {
     });
   }
 
-  // A package has to find its own embedder.
+  // A package has to find its own small models.
   await mkdir(outside("models"));
   desk.env.UMC_MODELS = outside("models");
-  if (!["models", "../lib/umc-vault/models"].some((folder) => existsSync(beside(folder)))) {
-    await copyFile(join(required("UMC_MODELS"), EMBEDDER), outside(`models/${EMBEDDER}`));
+  if (!existsSync(beside("models"))) {
+    const folders = ["--from", required("UMC_MODELS"), "--to", outside("models")];
+    await output(required("UMC_BIN"), ["model", "get", ...folders]);
   }
   await copyFile(join(required("UMC_MODELS"), CHAT_MODEL), outside(CHAT_MODEL));
 

@@ -28,7 +28,7 @@ export class Desk {
   #running = [];
 
   /** `user` owns the folders, and runs whatever is started through `asUser`. */
-  static async start({ size = "1280x860", user, zone = "UTC" } = {}) {
+  static async start({ size = "1280x860", user, zone = "UTC", models = true } = {}) {
     const desk = new Desk();
     process.on("exit", () => desk.#running.forEach(kill));
     await desk.#setUp(size, user).catch(async (error) => {
@@ -36,6 +36,7 @@ export class Desk {
       throw error;
     });
     desk.env.TZ = zone;
+    if (!models) delete desk.env.UMC_MODELS;
     return desk;
   }
 

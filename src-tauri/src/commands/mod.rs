@@ -105,6 +105,7 @@ pub fn all() -> impl Fn(tauri::ipc::Invoke) -> bool {
         models::use_model,
         models::use_model_file,
         models::download_model,
+        models::get_models,
         models::try_model,
         models::set_context_tokens,
         models::engine,

@@ -3,7 +3,7 @@
 use umc_core::Job;
 use umc_core::view::{Assistant, Choice, EngineStatus, ModelOffers, ModelStatus, ModelTrial};
 
-use crate::files::Handle;
+use crate::files::{self, Handle};
 use crate::shell::{JobId, Reply, Shell};
 
 #[tauri::command]
@@ -49,6 +49,17 @@ pub async fn use_model_file(shell: Shell, file: Handle, job: JobId) -> Reply<Mod
 #[tauri::command]
 pub async fn download_model(shell: Shell, id: String, job: JobId) -> Reply<ModelStatus> {
     shell.job(job, move |shell, job| shell.app.unlocked()?.download_model(&id, shell, job)).await
+}
+
+/// Gets the small models that are missing, from their publishers or a folder that it asks for. Progress is in bytes.
+#[tauri::command]
+pub async fn get_models(shell: Shell, download: bool, job: JobId) -> Reply<()> {
+    let work = move |shell: &Shell, job: &_| {
+        shell.app.unlocked()?;
+        let from = if download { None } else { Some(files::folder(shell)?) };
+        shell.app.get_models(from.as_deref(), None, shell, job).map(drop)
+    };
+    shell.job(job, work).await
 }
 
 #[tauri::command]

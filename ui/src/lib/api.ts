@@ -120,6 +120,7 @@ type Commands = {
   use_model: [{ assistant: T.Assistant; key: string | null } & Job, T.ModelStatus];
   use_model_file: [{ file: number } & Job, T.ModelStatus];
   download_model: [{ id: string } & Job, T.ModelStatus];
+  get_models: [{ download: boolean } & Job, null];
   try_model: [Job, T.ModelTrial];
   engine: [None, T.EngineStatus];
   set_threads: [{ threads: number | null }, null];

@@ -753,6 +753,15 @@ time: string,
 document: string | null, page: number | null, passage: number | null, };
 
 /**
+ * The small models for search and scans that an install from source has yet to get.
+ */
+export type MissingModels = { warning: string,
+/**
+ * The policy lets the app reach their publishers.
+ */
+may_download: boolean, };
+
+/**
  * A chat model found in one of the model folders.
  */
 export type ModelFile = { name: string, choice: Choice, megabytes: number, trial: boolean, };
@@ -777,7 +786,7 @@ trial: boolean, has_key: boolean,
 /**
  * The context size that the user has set for it, in tokens.
  */
-context: number | null, };
+context: number | null, missing: MissingModels | null, };
 
 /**
  * How a model did on a few invented turns.

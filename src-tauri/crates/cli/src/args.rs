@@ -647,6 +647,15 @@ pub enum Model {
         /// A name that `umc model list` shows
         name: String,
     },
+    /// Get the small models for search and scans, which an install from source lacks
+    Get {
+        /// Take them from this folder, and download nothing
+        #[arg(long, value_name = "DIR")]
+        from: Option<PathBuf>,
+        /// Put them all in this folder, as for another computer. It needs no vault
+        #[arg(long, value_name = "DIR")]
+        to: Option<PathBuf>,
+    },
     /// Run a few invented turns, and report the speed and how well the protocol is followed
     Test {
         #[command(flatten)]

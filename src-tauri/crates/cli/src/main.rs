@@ -20,7 +20,7 @@ use clap::{CommandFactory, Parser};
 use umc_core::{App, Error, Folders, Result};
 use umc_worker::exit;
 
-use crate::args::{Cli, Command};
+use crate::args::{Cli, Command, Model};
 use crate::console::Console;
 
 /// Whether all of the work was done. Part of a batch may be refused without an error.
@@ -31,6 +31,12 @@ fn run(command: Command, console: &Console) -> Done {
     let app = App::under_system_policy(folders.clone());
     if matches!(command, Command::Recall(_)) {
         app.prepare_search();
+    }
+    if matches!(
+        command,
+        Command::Init | Command::Chat { .. } | Command::Recall(_) | Command::Model(Model::List)
+    ) {
+        model::warn_of_missing(&app);
     }
     let unlocked = || console.unlock(&app).map(|()| &app);
     let home = || unlocked()?.unlocked();
@@ -80,7 +86,7 @@ fn run(command: Command, console: &Console) -> Done {
             engagement(&id)?.save_receipt(&out).and_then(|()| console.wrote(&out))
         }
         Command::Verify(verify) => record::verify(console, verify),
-        Command::Model(command) => model::run(unlocked()?, console, command),
+        Command::Model(command) => model::run(&app, console, command),
         Command::Mcp { id } => mcp::serve(&folders, id),
         Command::Completions { shell } => {
             let mut script = Vec::new();

@@ -1,12 +1,12 @@
 //! `umc model`.
 
 use serde_json::json;
-use umc_core::view::{Api, Assistant, Choice, EngineStatus, ModelStatus, ModelTrial};
+use umc_core::view::{Api, Assistant, Choice, EngineStatus, ModelStatus, ModelTrial, Phase};
 use umc_core::{App, Error, Result};
 
 use crate::Done;
 use crate::args::{Model, Pick};
-use crate::console::{Console, secret};
+use crate::console::{Console, secret, tell};
 
 fn choice(app: &App, pick: Pick) -> Result<Option<Choice>> {
     let Some(model) = pick.model else { return Ok(None) };
@@ -27,6 +27,14 @@ pub fn use_for_now(app: &App, pick: Pick) -> Result<()> {
         (None, _) => app
             .unlocked()?
             .borrow_model(app.model_offers().files.into_iter().next().ok_or(Error::NoModel)?.choice),
+    }
+}
+
+/// Said wherever an install from source would otherwise just seem to work badly.
+pub fn warn_of_missing(app: &App) {
+    if let Some(missing) = app.missing_models() {
+        let how = if missing.may_download { "umc model get" } else { "umc model get --from FOLDER" };
+        tell(&format!("{} To mend that: {how}", missing.warning));
     }
 }
 
@@ -79,6 +87,12 @@ fn engine_lines(engine: &EngineStatus) -> [String; 2] {
 }
 
 pub fn run(app: &App, console: &Console, command: Model) -> Done {
+    // Getting the small models needs nothing from the vault but the user's proxy.
+    let may_use_proxy =
+        matches!(command, Model::Get { from: None, to: None }) && app.status().phase == Phase::Locked;
+    if may_use_proxy || !matches!(command, Model::Get { .. }) {
+        console.unlock(app)?;
+    }
     let chosen = |status: ModelStatus| console.show(status, |status| [in_use(status)]);
     match command {
         Model::Use { model, key_file, clipboard, .. } => {
@@ -104,6 +118,14 @@ pub fn run(app: &App, console: &Console, command: Model) -> Done {
                 app.unlocked()?.set_threads(threads)?;
             }
             console.show(console.watch("Starting", |job| app.unlocked()?.engine(job))?, engine_lines)
+        }
+        Model::Get { from, to } => {
+            let folder = console
+                .watch("Fetching", |job| app.get_models(from.as_deref(), to.as_deref(), console, job))?;
+            match to {
+                Some(_) => console.wrote(&folder),
+                None => console.done("The models for search and scans are installed."),
+            }
         }
         Model::List => list(app, console),
         Model::Find => {

@@ -106,6 +106,10 @@ pub enum Error {
     #[error("the model that compares meanings isn't installed")]
     NoEmbedder,
     #[error(
+        "that folder has no sound copy of {0}; `umc model get --to FOLDER` on another computer makes one"
+    )]
+    ModelsNotInFolder(String),
+    #[error(
         "the anchors, preferences and latest state don't fit this model's {0} tokens; retire some anchors or make notes of them, or use a model with a larger context"
     )]
     MemoryTooLarge(u32),

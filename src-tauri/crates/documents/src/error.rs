@@ -20,8 +20,8 @@ pub enum Error {
     #[error("no text could be recognised in the picture; check that it is sharp, and in print")]
     Scan,
     #[error(
-        "text recognition needs {} and {}, which are missing or damaged; reinstall the app, or run \
-         `cargo xtask setup` in a checkout",
+        "text recognition needs {} and {}, which are missing or damaged; get them in the settings for the \
+         model, or with `umc model get`",
         RECOGNITION_FILES[0],
         RECOGNITION_FILES[1]
     )]

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 pub const RECOGNITION_FILES: [&str; 2] = ["PP-OCRv6_det_small.onnx", "PP-OCRv6_rec_small.onnx"];
 
 pub(crate) fn files() -> Option<[PathBuf; 2]> {
-    let set_up = dirs::cache_dir().map(|cache| cache.join("umc-vault/models"));
-    let folders: Vec<_> = umc_worker::model_folders().into_iter().chain(set_up).collect();
+    let folders = umc_worker::model_folders();
     let [finder, reader] =
         RECOGNITION_FILES.map(|name| folders.iter().map(|it| it.join(name)).find(|file| file.is_file()));
     Some([finder?, reader?])

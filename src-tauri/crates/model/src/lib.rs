@@ -24,5 +24,6 @@ pub use model::{MAX_PROMPT_BYTES, Model, Options, Timeouts};
 pub use proxy::Proxy;
 pub use server::LOCAL_CONTEXT;
 pub use setup::{
-    HUB, Recommendation, discover, discover_at, download, recommended, recommended_for, total_memory,
+    EMBEDDER_FILE, HUB, Pinned, Recipe, Recommendation, SHIPPED, SmallModel, discover, discover_at, download,
+    recommended, recommended_for, total_memory,
 };

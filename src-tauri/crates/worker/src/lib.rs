@@ -10,7 +10,7 @@ mod process;
 
 pub use disk::{flush, replace};
 pub use job::{CANCEL_POLL, Cancelled, Job};
-pub use models::model_folders;
+pub use models::{fetched_models_folder, model_folders};
 pub use pipe::Pipe;
 pub use process::{Role, Worker, exit, forbid_core_dumps};
 

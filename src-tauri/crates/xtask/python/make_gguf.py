@@ -1,4 +1,4 @@
-"""Downloads one of the project's models, and writes it as the GGUF file that FILE's name asks for.
+"""Downloads a SmolLM2 chat model, and writes it as the GGUF file that FILE's name asks for.
 
 Usage: make_gguf.py FILE
 """
@@ -57,7 +57,7 @@ class Weight:
         return floats.view("<f4").reshape(self.shape)
 
     def precision(self, of_matrices: Precision) -> Precision:
-        if len(self.shape) != 2 or "position" in self.name or "token_type" in self.name:
+        if len(self.shape) != 2:
             return Precision.F32
         # The token embedding is also the output layer, where four bits cost the most.
         return Precision.Q8_0 if "embed_tokens" in self.name else of_matrices
@@ -92,7 +92,7 @@ def finish(
     names: gguf.TensorNameMap,
     tensors: list[Weight],
     precision: Precision,
-    read: Callable[[Weight], Tensor] = Weight.read,
+    read: Callable[[Weight], Tensor],
 ) -> None:
     """Lists the tensors, then converts and writes them, with only one in memory at a time."""
     for weight in tensors:
@@ -141,42 +141,13 @@ def write_chat(source: Source, path: Path, precision: Precision) -> None:
     finish(out, names, weights(source), precision, read)
 
 
-def write_embedder(source: Source, path: Path, precision: Precision) -> None:
-    config = json.loads(source.text("config.json"))
-    out = begin(path, "bert", config)
-    out.add_layer_norm_eps(config["layer_norm_eps"])
-    out.add_causal_attention(False)
-    out.add_pooling_type(gguf.PoolingType.MEAN)
-    vocab = source.text("vocab.txt").split("\n")[: config["vocab_size"]]
-    special = {t for t in vocab if t.startswith("[") and t.endswith("]")}
-    out.add_tokenizer_model("bert")
-    # llama.cpp marks the start of a word where WordPiece marks its continuation.
-    out.add_token_list([t if t in special else t[2:] if t.startswith("##") else "\u2581" + t for t in vocab])
-    out.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in vocab])
-    out.add_token_type_count(config["type_vocab_size"])
-    out.add_bos_token_id(vocab.index("[CLS]"))
-    out.add_sep_token_id(vocab.index("[SEP]"))
-    out.add_unk_token_id(vocab.index("[UNK]"))
-    out.add_pad_token_id(vocab.index("[PAD]"))
-    names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.BERT, config["num_hidden_layers"])
-    finish(out, names, [it for it in weights(source) if not it.name.startswith("pooler")], precision)
-
-
-MODELS = {
-    "SmolLM2-1.7B-Instruct": ("HuggingFaceTB", write_chat),
-    "SmolLM2-135M-Instruct": ("HuggingFaceTB", write_chat),
-    "e5-small-v2": ("intfloat", write_embedder),
-}
-
-
 def make(target: Path) -> None:
     model, precision = target.stem.rsplit("-", 1)
-    publisher, write = MODELS[model]
     # A file under its final name is taken to be whole. The next run takes up what a failed one downloaded.
     scratch = target.with_suffix(".unfinished")
     scratch.mkdir(parents=True, exist_ok=True)
     draft = scratch / target.name
-    write(Source(f"{publisher}/{model}", scratch), draft, Precision[precision])
+    write_chat(Source(f"HuggingFaceTB/{model}", scratch), draft, Precision[precision])
     draft.replace(target)
     shutil.rmtree(scratch)
 

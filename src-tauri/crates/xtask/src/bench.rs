@@ -16,6 +16,7 @@ pub fn run(project: &Project, options: &[&str]) -> Result<()> {
     shell.create_dir(&cache)?;
     let automation = project.build_for_automation(Profile::Release)?;
     let programs = project.build(Profile::Release, &["--bin", "umc-bench", "--bin", "empty-window"])?;
+    setup::small_models(project, || Ok(programs.umc.clone()))?;
     let bench = programs.umc.with_file_name("umc-bench");
     let paths = [
         ("UMC_BENCH_CACHE", cache),

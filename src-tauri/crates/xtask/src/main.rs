@@ -24,8 +24,10 @@ Usage: cargo xtask TASK
   package          Write this system's installer and portable archive into dist/";
 
 fn run(project: &Project, profile: Profile) -> Result<()> {
-    setup::for_running(project)?;
-    let app = project.build(profile, &[])?.desktop;
+    setup::for_building(project)?;
+    let programs = project.build(profile, &[])?;
+    setup::for_running(project, &programs);
+    let app = programs.desktop;
     Ok(cmd!(project.shell, "{app}").run()?)
 }
 
@@ -38,7 +40,7 @@ fn main() -> Result<ExitCode> {
         ["test", steps @ ..] => test::run(project, steps)?,
         ["bench", options @ ..] => bench::run(project, options)?,
         ["package"] => package::run(project)?,
-        ["setup"] => setup::for_testing(project)?,
+        ["setup"] => setup::for_testing(project).and_then(|()| test::small_models(project))?,
         [] | ["help" | "--help" | "-h"] => println!("{USAGE}"),
         _ => {
             eprintln!("{USAGE}");

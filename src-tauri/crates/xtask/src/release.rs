@@ -1,6 +1,6 @@
 //! The release build, with the engine's libraries beside the programs.
 
-use std::env::consts::DLL_EXTENSION;
+use std::env::consts::DLL_SUFFIX;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
@@ -11,10 +11,17 @@ use crate::project::{LINUX, Project};
 
 /// Whether the engine is built once for each kind of processor. Apple's all have the same instructions.
 const PICKS_INSTRUCTIONS: bool = !cfg!(target_os = "macos");
+/// Leaves out a large library that only llama.cpp's own tools use.
+const WITHOUT_COMMON: &str = "set(LLAMA_BUILD_COMMON OFF)\n";
 
 /// Runs a `cargo build` for release. Gives the engine's libraries, which it has put into `folder`.
 pub fn build(project: &Project, cargo: Cmd, folder: &Path) -> Result<Vec<PathBuf>> {
-    let cargo = cargo.arg("--release").envs(environment(project));
+    // Outside the checkout, because cmake remembers the path, and only once, because it watches the file.
+    let settings = project.cache.join("release.cmake");
+    if !project.shell.read_file(&settings).is_ok_and(|it| it == WITHOUT_COMMON) {
+        project.shell.write_file(&settings, WITHOUT_COMMON)?;
+    }
+    let cargo = cargo.arg("--release").env("CMAKE_PROJECT_INCLUDE", settings).envs(environment(project));
     if !PICKS_INSTRUCTIONS {
         cargo.run()?;
         return Ok(Vec::new());
@@ -30,13 +37,13 @@ pub fn build(project: &Project, cargo: Cmd, folder: &Path) -> Result<Vec<PathBuf
     let (shell, mut libraries) = (&project.shell, Vec::new());
     for part in [if cfg!(windows) { "bin" } else { "lib" }, "backends"] {
         for library in shell.read_dir(built.join(part))? {
-            if let Some(name) =
-                library.file_name().filter(|_| library.extension() == Some(DLL_EXTENSION.as_ref()))
-            {
+            let name = library.file_name().unwrap_or_default().to_string_lossy();
+            if name.ends_with(DLL_SUFFIX) {
+                let copy = folder.join(&*name);
                 // The old file may be in use, or a link to the one that is copied.
-                shell.remove_path(folder.join(name))?;
-                shell.copy_file(&library, folder)?;
-                libraries.push(folder.join(name));
+                shell.remove_path(&copy)?;
+                shell.copy_file(&library, &copy)?;
+                libraries.push(copy);
             }
         }
     }

@@ -136,7 +136,13 @@ fn clippy(project: &Project) -> Result<()> {
     Ok(cmd!(project.shell, "cargo clippy --locked --workspace --all-targets -- -D warnings").run()?)
 }
 
+/// Apart from the rest of set-up, so that the steps that only read the code needn't build it.
+pub fn small_models(project: &Project) -> Result<()> {
+    setup::small_models(project, || Ok(project.build(Profile::Debug, &[])?.umc))
+}
+
 fn rust(project: &Project) -> Result<()> {
+    small_models(project)?;
     let skips: Vec<_> = if LINUX {
         let impossible = NEED_CONDA.iter().filter(|(package, _, check)| !can_check(project, check, package));
         impossible.map(|(_, test, _)| *test).collect()
@@ -148,6 +154,7 @@ fn rust(project: &Project) -> Result<()> {
 }
 
 fn end_to_end(project: &Project) -> Result<()> {
+    small_models(project)?;
     let shell = &project.shell;
     let automation = project.build_for_automation(Profile::Debug)?;
     let shipped = project.build(Profile::Debug, &[])?;

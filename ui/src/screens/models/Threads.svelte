@@ -10,7 +10,9 @@
 
   const engine = new Loaded(() => call("engine"));
   const status = $derived(engine.value);
-  let threads = $derived(status?.automatic === false ? status.threads : null);
+  // In two steps, so that an answer that changes nothing doesn't wipe what is being typed.
+  const stored = $derived(status?.automatic === false ? status.threads : null);
+  let threads = $derived(stored);
   const now = $derived(status ? `It runs on ${count(status.threads, "thread")}. ` : "");
 
   async function save() {

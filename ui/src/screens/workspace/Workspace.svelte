@@ -17,6 +17,7 @@
   import { workspace } from "../../lib/workspace.svelte";
   import Agenda from "../agenda/Agenda.svelte";
   import EngagementForm from "../engagement/EngagementForm.svelte";
+  import MissingModels from "../models/MissingModels.svelte";
   import Preferences from "../preferences/Preferences.svelte";
   import SessionView from "../session/SessionView.svelte";
   import Settings from "../settings/Settings.svelte";
@@ -82,6 +83,7 @@
         </Notice>
       </div>
     {/if}
+    <MissingModels />
     {#if !started.value}
       <div class="mended"><Await data={started} /></div>
     {:else if workspace.screen === "agenda"}

@@ -145,3 +145,37 @@ fn engine_names_its_instructions_and_runs_on_the_threads_that_are_set() {
     }
     assert_eq!(desk.json("model engine --auto"), engine);
 }
+
+#[test]
+fn install_without_the_small_models_says_so_and_takes_them_from_a_folder() {
+    let (desk, from) = (Desk::new(), models());
+    desk.ok("note add alder-lease 'Henrik never eats meat or fish.' --yes");
+    let recall = "--json recall alder-lease 'Who needs a vegetarian menu?'";
+    for command in [recall, "model list", "chat alder-lease"] {
+        desk.run(command).says("only words, not meanings; scans can't be read. To mend that: umc model get");
+    }
+    desk.run("model get").status(1).says("needs your yes");
+
+    // What is sound is taken, and the rest is named.
+    let embedder = "e5-small-v2-Q8_0.gguf";
+    fs::create_dir(desk.path("stick")).unwrap();
+    fs::copy(from.join(embedder), desk.path("stick").join(embedder)).unwrap();
+    desk.write("stick/PP-OCRv6_det_small.onnx", "Something else.");
+    desk.run("model get --from stick").status(1).says("no sound copy of PP-OCRv6_det_small.onnx");
+    let found = desk.run(recall).says("lacks 1 small model: scans can't be read").json();
+    assert!(
+        found["keywords_only"].is_null() && found["hits"][0]["text"].as_str().unwrap().contains("Henrik")
+    );
+
+    // A damaged one is replaced.
+    desk.write(&format!("tmp/.cache/umc-vault/models/{embedder}"), "GGUF, cut short");
+    desk.ok(&format!("model get --from '{}'", from.display()));
+    let run = desk.run(recall);
+    assert!(!run.err.contains("lacks") && run.json()["keywords_only"].is_null());
+    assert!(desk.json("model list")["in_use"]["missing"].is_null());
+    // This scan has no words, which only the networks can tell.
+    let scan = format!("doc add alder-lease '{}' --yes", document("scan.pdf"));
+    desk.run(&scan).status(1).says("No text could be recognised");
+    // With nothing to get, nothing is asked.
+    desk.ok("model get");
+}

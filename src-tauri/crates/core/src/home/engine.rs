@@ -34,6 +34,6 @@ impl Unlocked {
             return Err(Error::BadThreads(most_threads()));
         }
         self.home()?.set_setting(THREADS, &threads)?;
-        self.last_active()?.map_or(Ok(()), |id| self.engagement(&id).replace_workers())
+        self.restart_models()
     }
 }

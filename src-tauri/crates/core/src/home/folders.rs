@@ -3,10 +3,11 @@
 use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 
+use umc_model::EMBEDDER_FILE;
+
 use super::disk::unsafe_place;
 use crate::{Error, Result};
 
-const EMBEDDER_FILE: &str = "e5-small-v2-Q8_0.gguf";
 /// Left in a synced or shared folder when the user takes the offer of a local one.
 const USE_LOCAL_MARKER: &str = "use-local-folder";
 
@@ -16,12 +17,14 @@ pub struct Folders {
     asked_for: PathBuf,
     local: PathBuf,
     models: Vec<PathBuf>,
+    /// Outside the home, because the worker that reads scans knows of no home.
+    fetched: Option<PathBuf>,
 }
 
 impl Folders {
     /// Exactly these folders.
     pub fn new(home: PathBuf, models: Vec<PathBuf>) -> Self {
-        Self { local: home.clone(), asked_for: home, models }
+        Self { local: home.clone(), asked_for: home, models, fetched: None }
     }
 
     /// The home that was named, else a `data` folder beside the program, else the user's local data folder.
@@ -35,8 +38,13 @@ impl Folders {
         let local = local
             .or_else(|| named.clone())
             .ok_or(Error::NoSuch("data folder; name one in the variable UMC_HOME"))?;
-        let models = umc_worker::model_folders();
-        Ok(Self { asked_for: std::path::absolute(named.unwrap_or_else(|| local.clone()))?, local, models })
+        let (models, fetched) = (umc_worker::model_folders(), umc_worker::fetched_models_folder());
+        Ok(Self {
+            asked_for: std::path::absolute(named.unwrap_or_else(|| local.clone()))?,
+            local,
+            models,
+            fetched,
+        })
     }
 
     /// The folder of the vaults.
@@ -80,12 +88,22 @@ impl Folders {
         self.home().join("models")
     }
 
+    /// Where the models for search and scans go, if the app came without them.
+    pub(crate) fn small_models(&self) -> PathBuf {
+        self.fetched.clone().unwrap_or_else(|| self.downloads())
+    }
+
     fn model_folders(&self) -> impl Iterator<Item = PathBuf> {
         self.models.iter().cloned().chain([self.downloads()])
     }
 
+    /// The first file of this name in the folders of models.
+    pub(crate) fn model(&self, name: &str) -> Option<PathBuf> {
+        self.model_folders().map(|folder| folder.join(name)).find(|path| path.is_file())
+    }
+
     pub(crate) fn embedder(&self) -> Option<PathBuf> {
-        self.model_folders().map(|folder| folder.join(EMBEDDER_FILE)).find(|path| path.is_file())
+        self.model(EMBEDDER_FILE)
     }
 
     /// Every GGUF file but the embedder, by name.

@@ -18,4 +18,5 @@ mod preferences;
 mod prompts;
 mod sample;
 mod settings;
+mod small_models;
 mod trial;

@@ -88,8 +88,13 @@ impl Unlocked {
     }
 
     /// The policy's, or else the user's. Without either, the system's applies.
-    fn proxy(&self) -> Result<Option<Proxy>> {
+    pub(super) fn proxy(&self) -> Result<Option<Proxy>> {
         Ok(self.settings()?.proxy.as_deref().map(Proxy::parse).transpose()?)
+    }
+
+    /// After a change to which models are used, or how they run.
+    pub(super) fn restart_models(&self) -> Result<()> {
+        self.last_active()?.map_or(Ok(()), |id| self.engagement(&id).replace_workers())
     }
 
     fn stored_key(&self, choice: &Choice) -> Result<Option<ApiKey>> {
@@ -154,6 +159,7 @@ impl Unlocked {
             trial: false,
             has_key: false,
             context: None,
+            missing: self.app.missing_models(),
         };
         match &status.assistant {
             None | Some(Assistant::NotesOnly) => status.name = "Notes only".into(),
@@ -191,7 +197,7 @@ impl Unlocked {
         self.home()?.set_setting(ASSISTANT, &assistant)?;
         self.home()?.set_setting(PLACE, &place)?;
         self.with_state(|state| state.opened_model = None)?;
-        self.last_active()?.map_or(Ok(()), |id| self.engagement(&id).replace_workers())?;
+        self.restart_models()?;
         self.model()
     }
 
@@ -213,7 +219,7 @@ impl Unlocked {
         if opened.is_err() {
             self.home()?.set_setting(&name, &before)?;
         }
-        self.last_active()?.map_or(Ok(()), |id| self.engagement(&id).replace_workers())?;
+        self.restart_models()?;
         opened
     }
 

@@ -136,6 +136,15 @@ pub struct ModelStatus {
     pub has_key: bool,
     /// The context size that the user has set for it, in tokens.
     pub context: Option<u32>,
+    pub missing: Option<MissingModels>,
+}
+
+/// The small models for search and scans that an install from source has yet to get.
+#[derive(Clone, Debug, Serialize, TS)]
+pub struct MissingModels {
+    pub warning: String,
+    /// The policy lets the app reach their publishers.
+    pub may_download: bool,
 }
 
 /// How the built-in engine runs on this computer.

@@ -206,3 +206,19 @@ fn a_servers_key_is_stored_only_once_its_model_has_opened() {
     assert!(!world.home().model().unwrap().has_key);
     assert!(choose("sk-first", job()).unwrap().has_key);
 }
+
+#[test]
+fn small_models_are_downloaded_only_after_a_yes_and_within_the_policy() {
+    let world = World::new();
+    let folder = tempfile::tempdir().unwrap();
+    let get = |app: &App, user: &dyn umc_core::Ask| app.get_models(None, Some(folder.path()), user, &job());
+    let asked = user(&[Answer::Dismissed]);
+    assert!(matches!(get(&under(&world, Policy::default()), &asked), Err(Error::Declined)));
+    assert_eq!(asked.titles(), ["Download these models?"]);
+    let only_the_hub = Policy { allowed_hosts: Some(vec!["huggingface.co".into()]), ..Policy::default() };
+    for policy in [Policy { no_network: true, ..Policy::default() }, only_the_hub] {
+        let app = under(&world, policy);
+        assert!(is_policy(get(&app, &user(&[]))) && !app.missing_models().unwrap().may_download);
+    }
+    assert_eq!(folder.path().read_dir().unwrap().count(), 0);
+}

@@ -30,12 +30,17 @@ pub fn download(
     let (digest, size) = published(&head).ok_or(Error::NoDigest)?;
 
     let target = folder.as_ref().join(&model.file);
-    if let Ok(file) = File::open(&target)
+    fetch(&source, digest, size, &target, job).map(|()| target)
+}
+
+/// Downloads a file of this digest and size, unless `target` is that file already.
+pub(super) fn fetch(source: &Address, digest: Digest, size: u64, target: &Path, job: &Job) -> Result<()> {
+    if let Ok(file) = File::open(target)
         && digest_of(&file, job)? == digest
     {
-        return Ok(target);
+        return Ok(());
     }
-    fs::create_dir_all(&folder).map_err(Error::Save)?;
+    target.parent().map_or(Ok(()), fs::create_dir_all).map_err(Error::Save)?;
     let partial = target.with_added_extension("part");
     let mut file = File::options()
         .read(true)
@@ -48,13 +53,12 @@ pub fn download(
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
         return Err(Error::AlreadyDownloading);
     }
-    http::run(job, fill(&mut file, &source, size, job)).map_err(reworded)?;
+    http::run(job, fill(&mut file, source, size, job)).map_err(reworded)?;
     if digest_of(&file, job)? != digest {
         fs::remove_file(&partial).map_err(Error::Save)?;
         return Err(Error::WrongDigest);
     }
-    umc_worker::flush(&file).and_then(|()| umc_worker::replace(&partial, &target)).map_err(Error::Save)?;
-    Ok(target)
+    umc_worker::flush(&file).and_then(|()| umc_worker::replace(&partial, target)).map_err(Error::Save)
 }
 
 /// A chat server's errors would have the user check an address that they never gave.

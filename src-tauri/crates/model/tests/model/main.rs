@@ -9,6 +9,7 @@ mod mock;
 mod probe;
 mod quirks;
 mod scripted;
+mod small_models;
 mod wire;
 
 use std::time::Duration;

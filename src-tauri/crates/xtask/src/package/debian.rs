@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use xshell::cmd;
 
-use super::{Contents, MODELS, VERSION};
+use super::{Contents, VERSION};
 use crate::project::Project;
+use crate::setup::SMALL_MODELS;
 
 const MAX_BYTES: u64 = 130_000_000;
 
@@ -24,7 +25,7 @@ pub fn build(project: &Project, contents: &Contents) -> Result<()> {
         ("icons/icon.svg".into(), icon("scalable", "svg")),
     ];
     files.extend(
-        MODELS.map(|name| (extras.join("models").join(name), format!("lib/umc-vault/models/{name}"))),
+        SMALL_MODELS.map(|name| (extras.join("models").join(name), format!("lib/umc-vault/models/{name}"))),
     );
     // The programs find the engine's libraries and the models beside themselves, so `bin` has only links.
     for file in programs.files() {

@@ -12,11 +12,9 @@ use sha2::{Digest, Sha256};
 use xshell::cmd;
 
 use crate::project::{LINUX, Profile, Programs, Project};
-use crate::setup::{self, EMBEDDER, RECOGNITION};
+use crate::setup::{self, SMALL_MODELS};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
-/// The models that every package has.
-const MODELS: [&str; 3] = [EMBEDDER, RECOGNITION[0], RECOGNITION[1]];
 const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
 const BILL: &str = "bom.cdx.json";
 /// Each shell, and the name under which it looks for completions.
@@ -37,9 +35,8 @@ struct Contents {
 
 pub fn run(project: &Project) -> Result<()> {
     setup::for_building(project)?;
-    setup::model(project, EMBEDDER)?;
-    setup::recognition(project)?;
     let (shell, programs) = (&project.shell, project.build(Profile::Release, &[])?);
+    setup::small_models(project, || Ok(programs.umc.clone()))?;
     warn_of_home_paths(&programs)?;
     let (dist, scratch) = (shell.current_dir().join("dist"), project.target.join("package"));
     for folder in [&dist, &scratch] {
@@ -66,7 +63,7 @@ pub fn run(project: &Project) -> Result<()> {
 
 fn gather(project: &Project, programs: Programs, scratch: PathBuf, stem: String) -> Result<Contents> {
     let (shell, extras, umc) = (&project.shell, scratch.join("extras"), &programs.umc);
-    for name in MODELS {
+    for name in SMALL_MODELS {
         shell.copy_file(project.models.join(name), shell.create_dir(extras.join("models"))?)?;
     }
     for (kind, name) in COMPLETIONS {
@@ -90,6 +87,10 @@ fn portable(project: &Project, contents: &Contents) -> Result<()> {
     shell.create_dir(folder.join("data"))?;
     for file in documents.iter().chain(programs.files()) {
         shell.copy_file(file, &folder)?;
+    }
+    if LINUX {
+        // The engine's threads need it, and a desktop without a compiler may not have it.
+        shell.copy_file(cmd!(shell, "cc -print-file-name=libgomp.so.1").read()?, &folder)?;
     }
     shell.copy_file("packaging/portable.txt", folder.join("README.txt"))?;
     for part in ["models", "completions"] {

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use xshell::cmd;
 
 use super::{VERSION, sha256};
-use crate::project::{NPM, Project};
+use crate::project::{LINUX, NPM, Project};
 use crate::setup::{EMBEDDER, RECOGNITION};
 
 /// The crate that holds each C library, then the library's name and licence.
@@ -51,7 +51,23 @@ pub fn list(project: &Project) -> Result<Vec<Part>> {
     for (component, licence) in [(embedder, "packaging/embedder-licence.txt"), (fonts, FONTS)] {
         parts.push(Part { component, licence_texts: vec![shell.read_file(licence)?] });
     }
+    if LINUX {
+        parts.push(openmp(project)?);
+    }
     Ok(parts)
+}
+
+/// The builder's own copy goes into the portable archive.
+fn openmp(project: &Project) -> Result<Part> {
+    let (shell, format) = (&project.shell, "${source:Package} ${source:Version}");
+    let source = cmd!(shell, "dpkg-query --show --showformat {format} libgomp1").read()?;
+    let notice = format!(
+        "In the portable archive, unchanged. Its source is Debian's package {source}, at sources.debian.org."
+    );
+    let [copyright, licence] = ["doc/libgomp1/copyright", "common-licenses/GPL-3"]
+        .map(|it| shell.read_file(Path::new("/usr/share").join(it)));
+    let component = component("library", "libgomp", "GPL-3.0-or-later WITH GCC-exception-3.1");
+    Ok(Part { component, licence_texts: vec![notice, copyright?, licence?] })
 }
 
 fn crates(project: &Project) -> Result<Vec<Part>> {
