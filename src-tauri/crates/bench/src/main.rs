@@ -4,6 +4,7 @@
 mod chat;
 mod conversations;
 mod drafts;
+mod embedding;
 mod figures;
 mod find;
 mod hostile;
@@ -39,6 +40,8 @@ enum Row {
     Conversations,
     /// Comparing documents and their timeline, at two lengths
     Drafts,
+    /// Embedding a PDF beside fastembed, and the first question about a new one
+    Embedding,
     /// Export and verify
     Record,
     /// Launch, idle memory, switching, tokens a second, long replies and paging
@@ -98,6 +101,7 @@ fn run() -> Result<()> {
             Row::Find => find::run(&options),
             Row::Conversations => conversations::run(&mut office),
             Row::Drafts => drafts::run(&mut office),
+            Row::Embedding => embedding::run(&mut office),
             Row::Record => record::run(&mut office),
             Row::Window => window::run(&mut office),
             Row::Wide => wide::run(&options),

@@ -12,8 +12,9 @@ use crate::Options;
 use crate::figures::{Goal, compare, median_of, output, timed};
 
 const CONTRACT: &str = "src-tauri/crates/documents/tests/fixtures/long-contract.pdf";
-/// Each page's font, size in points, columns, and letters to a line.
-const PAGES: [(&str, usize, usize, usize); 4] =
+/// A page's font, size in points, columns, and letters to a line.
+type Page = (&'static str, usize, usize, usize);
+pub const PAGES: [Page; 4] =
     [("Times-Roman", 11, 1, 92), ("Helvetica", 10, 1, 94), ("Courier", 10, 1, 76), ("Times-Roman", 9, 2, 54)];
 const LINES: usize = 44;
 /// ImageMagick's options for each kind of scan, and the share of words that may be wrong in it.
@@ -26,7 +27,7 @@ pub fn run(options: &Options) -> Result<()> {
     let folder = tempfile::tempdir()?;
     let source = output(Command::new("pdftotext").args([CONTRACT, "-"]))?;
     let words: Vec<_> = source.split_whitespace().skip(options.seed as usize % 100 * 100).collect();
-    let (pdf, count) = typeset(&words);
+    let (pdf, count) = typeset(&words, &PAGES);
     std::fs::write(folder.path().join("pages.pdf"), pdf)?;
     output(Command::new("pdftoppm").args(["-r", "200", "-gray", "pages.pdf", "page"]).current_dir(&folder))?;
     for (kind, damage, most_wrong) in SCANS {
@@ -76,9 +77,9 @@ fn percent_wrong(expected: &[&str], text: &str) -> f64 {
 }
 
 /// A PDF of full pages, and how many of the words it took.
-fn typeset(words: &[&str]) -> (String, usize) {
+pub fn typeset(words: &[&str], pages: &[Page]) -> (String, usize) {
     let (mut objects, mut kids, mut taken) = (String::new(), String::new(), 0);
-    for ((font, size, columns, letters), number) in PAGES.into_iter().zip((3..).step_by(2)) {
+    for (&(font, size, columns, letters), number) in pages.iter().zip((3..).step_by(2)) {
         let mut drawing = String::new();
         for (column, row) in (0..columns * LINES).map(|line| (line / LINES, line % LINES)) {
             let mut line = String::new();
@@ -100,7 +101,7 @@ fn typeset(words: &[&str]) -> (String, usize) {
         );
         kids += &format!("{number} 0 R ");
     }
-    let tree = format!("2 0 obj <</Type/Pages/Count {}/Kids[{kids}]>> endobj", PAGES.len());
+    let tree = format!("2 0 obj <</Type/Pages/Count {}/Kids[{kids}]>> endobj", pages.len());
     let catalogue = "1 0 obj <</Type/Catalog/Pages 2 0 R>> endobj";
     (format!("%PDF-1.7\n{catalogue}\n{tree}\n{objects}trailer <</Root 1 0 R>>\n%%EOF"), taken)
 }

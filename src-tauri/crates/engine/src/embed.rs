@@ -4,6 +4,7 @@ use std::io;
 
 use umc_model::wire::{Answer, Failure, Order};
 
+use crate::align::align;
 use crate::bert::{Bert, add};
 use crate::spread::{Urgency, spread};
 use crate::{Result, inbox, load};
@@ -20,6 +21,9 @@ pub fn serve_embed() -> io::Result<()> {
     orders.try_for_each(|order| {
         inbox::conclude(match (&embedder, order) {
             (Ok(embedder), Order::Embed(texts)) => embed(embedder, &texts).map(Answer::Vectors),
+            (Ok(embedder), Order::Align { query, texts }) => {
+                align(embedder, &query, &texts).map(Answer::Scores)
+            }
             (Ok(_), _) => Err(Failure::NotChat),
             (Err(failure), _) => Err(*failure),
         })

@@ -1,5 +1,6 @@
 //! llama.cpp, as it runs inside a worker. The app's side, and the messages, are in `umc-model`.
 
+mod align;
 mod bert;
 mod chat;
 mod dispatch;

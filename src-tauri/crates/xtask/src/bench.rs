@@ -26,6 +26,8 @@ pub fn run(project: &Project, options: &[&str]) -> Result<()> {
         ("UMC_LLAMA", setup::conda_programs(project, "llama.cpp")),
         ("UMC_MEM0_PYTHON", setup::python_in(project, "mem0", "mem0.txt")?),
         ("UMC_MEM0_DRIVER", shell.current_dir().join(PYTHON_SOURCES).join("mem0_driver.py")),
+        ("UMC_FASTEMBED_PYTHON", setup::python_in(project, "fastembed", "fastembed.txt")?),
+        ("UMC_FASTEMBED_DRIVER", shell.current_dir().join(PYTHON_SOURCES).join("fastembed_driver.py")),
         ("UMC_EMPTY_WINDOW", programs.umc.with_file_name("empty-window")),
         ("UMC_DESKTOP_AUTOMATION", automation),
         ("UMC_DESKTOP", programs.desktop),

@@ -16,8 +16,10 @@ use crate::memory::search::screen_topic;
 use crate::view::Exchange;
 use crate::{Ask, Engagement, Error, Job, Need, Question, Result, count};
 
-/// With the protocol and a few notes, a briefing then has at most 8,000 characters, which every chat site takes.
-const PASSAGE_BYTES: usize = 6_000;
+/// What every chat site takes. Passages fill a briefing up to this.
+const USUAL_CHARS: usize = 8_000;
+/// What passages may take, however much else a briefing holds.
+const LEAST_PASSAGE_CHARS: usize = 5_000;
 /// What most chat sites take at once. A longer document goes by its best passages.
 const WHOLE_BYTES: usize = 100_000;
 
@@ -26,6 +28,23 @@ struct Briefing {
     prompt: Prompt,
     builder: PromptBuilder,
     doubt: Option<&'static str>,
+}
+
+fn as_text(messages: Vec<umc_model::Message>) -> String {
+    messages.into_iter().map(|message| message.text).collect::<Vec<_>>().join("\n\n").trim_end().to_owned()
+}
+
+/// Keeps, from the best on, each passage found for the message that the briefing still has room for.
+fn fit_passages(builder: &PromptBuilder, turn: &mut Turn) {
+    let chars = |turn: &Turn| as_text(builder.compose(Some(turn)).messages).chars().count();
+    let found = std::mem::take(&mut turn.rounds[0].plans[0].passages);
+    let most = USUAL_CHARS.max(chars(turn) + LEAST_PASSAGE_CHARS);
+    for passage in found {
+        turn.rounds[0].plans[0].passages.push(passage);
+        if chars(turn) > most {
+            turn.rounds[0].plans[0].passages.pop();
+        }
+    }
 }
 
 /// Sorts a reply that came from outside into what is shown and what is put forward.
@@ -63,7 +82,7 @@ impl Engagement {
                 builder.whole.push(document);
             }
         }
-        let search = Search::about(&subject, &builder, message, PASSAGE_BYTES);
+        let search = Search::about(&subject, &builder, message, USUAL_CHARS);
         let mut blocks = vec![(builder.usual.clone(), message, search)];
         let topics = asked.iter().take(MAX_REQUESTS).map(String::as_str);
         blocks.extend(topics.map(|it| (builder.memory.for_topic(it), it, Search::anywhere(FOUND_TOKENS))));
@@ -72,6 +91,7 @@ impl Engagement {
         });
         turn.rounds = vec![Round { plans: plans.collect::<Result<_>>()?, ..Round::default() }];
         builder.meant = subject.meant;
+        fit_passages(&builder, &mut turn);
         Ok(Briefing { prompt: builder.compose(Some(&turn)), builder, doubt: subject.doubt })
     }
 
@@ -85,8 +105,7 @@ impl Engagement {
                     .map(|()| (it.briefed, it.briefed_at) = (turn.shown.user, turn.shown.id))
             })??;
             self.with_store(|store| store.commit(approved))?;
-            let texts = for_place(prompt.messages, &Place::Clipboard).into_iter().map(|message| message.text);
-            Ok(texts.collect::<Vec<_>>().join("\n\n").trim_end().to_owned())
+            Ok(as_text(for_place(prompt.messages, &Place::Clipboard)))
         })
     }
 

@@ -7,9 +7,9 @@ use crate::engagement::workers::Workers;
 use crate::{Engagement, Job, Result};
 
 /// What each core embeds at a time: little, since a search or a turn has to wait for it.
-const BATCH_TEXTS: u32 = 8;
-const BATCH_BYTES: usize = 2_000;
-/// How many passages a question waits for: a contract of twenty pages, in a few seconds.
+const BATCH_TEXTS: u32 = 32;
+const BATCH_BYTES: usize = 8_000;
+/// How many passages a question waits for: a contract of twenty pages, in about a second.
 const LIKELIEST: usize = 96;
 
 /// The newest texts that have no vector.

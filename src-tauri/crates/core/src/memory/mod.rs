@@ -12,6 +12,7 @@ mod import;
 pub(crate) mod notes;
 mod reimport;
 mod removal;
+mod reranking;
 pub(crate) mod search;
 mod search_box;
 pub(crate) mod tasks;

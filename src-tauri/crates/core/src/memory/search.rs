@@ -31,7 +31,7 @@ pub(super) fn shown(store: &Store, hit: umc_vault::Hit) -> Result<Hit> {
     })
 }
 
-fn for_model(store: &Store, hits: Vec<umc_vault::Hit>) -> Result<Vec<Hit>> {
+pub(super) fn for_model(store: &Store, hits: Vec<umc_vault::Hit>) -> Result<Vec<Hit>> {
     let mut masking = Masking::new(store);
     let masked = |mut hit: umc_vault::Hit| {
         if let Some(passage) = &hit.passage {
@@ -62,7 +62,14 @@ impl Workers {
             let _ = self.embed_likeliest(among, text, job);
         }
         let query = Query { text, vector: None, kinds, limit };
-        let (hits, keywords_only) = self.rank(among, query, job, for_model)?;
+        let (hits, keywords_only) = match kinds {
+            [Kind::Document] => self.best_passages(among, query, job)?,
+            _ => {
+                let (mut hits, keywords_only) = self.rank(among, query, job, for_model)?;
+                self.improve_passages(&mut hits, among, query, job)?;
+                (hits, keywords_only)
+            }
+        };
         Ok(Results { topic: text.to_owned(), hits, keywords_only })
     }
 

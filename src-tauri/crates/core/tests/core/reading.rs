@@ -141,6 +141,15 @@ fn a_summary_has_the_opening_and_is_marked_if_it_uses_few_of_the_notes() {
 }
 
 #[test]
+fn passages_fill_a_briefing_to_8000_characters_and_no_further() {
+    let (_world, engagement, _) = with_document(4_096, 40);
+    for message in ["How many crates of kind23x?".to_owned(), "How many crates of kind23x? ".repeat(30)] {
+        let chars = engagement.briefing(&message, &yes()).unwrap().chars().count();
+        assert!((7_300..=8_000).contains(&chars), "{chars}");
+    }
+}
+
+#[test]
 fn passes_off_the_record_log_one_turn_and_leave_nothing() {
     let (world, engagement, _) = with_document(4_096, 40);
     engagement.set_off_record(true).unwrap();

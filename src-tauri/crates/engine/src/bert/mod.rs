@@ -18,6 +18,7 @@ use umc_model::wire::Failure;
 use crate::spread::{Urgency, spread};
 use crate::{Result, load};
 use file::{Tensor, Tensors, damaged};
+pub(crate) use parts::likenesses;
 use parts::{Linear, Norm, attend};
 
 struct Layer {

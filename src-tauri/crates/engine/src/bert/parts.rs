@@ -12,6 +12,7 @@ use super::file::{Tensor, Tensors};
 thread_local! {
     /// Making one asks the processor what it can do, which is slow in a virtual machine.
     static INTEGERS: GemmExecutor<u8, i8, i32> = GemmExecutor::new();
+    static FLOATS: GemmExecutor<f32> = GemmExecutor::new();
 }
 
 /// A matrix of weights, and a bias. Weights and inputs are rounded to bytes with one scale a row, so that a
@@ -139,15 +140,24 @@ impl Norm {
     }
 }
 
+fn multiply(into: &mut [f32], a: Matrix, b: Matrix, alpha: f32) -> GemmResult {
+    let options = GemmOptions { alpha, ..GemmOptions::default() };
+    FLOATS.with(|it| it.gemm(into, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options))
+}
+
+/// For each of some rows, its dot product with each of the others.
+pub fn likenesses(some: &[f32], others: &[f32], width: usize) -> GemmResult<Vec<f32>> {
+    let (rows, columns) = (some.len() / width, others.len() / width);
+    let (some, others) =
+        (matrix(some, [rows, width], [width, 1]), matrix(others, [width, columns], [1, width]));
+    let mut products = vec![0.0; rows * columns];
+    multiply(&mut products, some, others, 1.0).map(|()| products)
+}
+
 /// Self-attention over rows that each hold a query, a key and a value of `width`.
 pub fn attend(rows: &[f32], width: usize, heads: usize) -> GemmResult<Vec<f32>> {
     let (stride, size) = (3 * width, width / heads);
     let tokens = rows.len() / stride;
-    let product = GemmExecutor::<f32>::new();
-    let multiply = |into: &mut [f32], a: Matrix, b: Matrix, alpha| {
-        let options = GemmOptions { alpha, ..GemmOptions::default() };
-        product.gemm(into, GemmInputA::Unpacked(a), GemmInputB::Unpacked(b), options)
-    };
     let (mut shares, mut of_head) = (vec![0.0; tokens * tokens], vec![0.0; tokens * size]);
     let mut mixed = vec![0.0; tokens * width];
     for start in (0..width).step_by(size) {

@@ -18,6 +18,7 @@ pub fn trials() -> Vec<Trial> {
     vec![
         trial(query_is_nearest_to_the_passage_that_answers_it),
         trial(vector_does_not_depend_on_its_neighbours),
+        trial(alignment_finds_the_answer_inside_a_long_passage),
         trial(vectors_agree_with_llama_cpp),
         trial(damaged_file_is_an_error),
         trial(any_text_gives_a_unit_vector),
@@ -60,6 +61,23 @@ fn vector_does_not_depend_on_its_neighbours() {
     for (text, vector) in texts.iter().zip(embedder.passages(&texts, job).unwrap()) {
         assert_eq!(embedder.passages(&[text], job).unwrap()[0], vector, "{text}");
     }
+}
+
+fn alignment_finds_the_answer_inside_a_long_passage() {
+    let (mut embedder, job) = (embedder(), &Job::default());
+    let filler =
+        "Notices must be in writing. Headings are for convenience. Each copy is an original. ".repeat(3);
+    let texts = [
+        format!("{filler}The tenant shall paint the walls each spring."),
+        format!("{filler}The tenant may keep one dog on the premises."),
+        String::new(),
+    ];
+    let texts = texts.each_ref().map(String::as_str);
+    for (answer, question) in ["Who redecorates?", "Are pets allowed?"].into_iter().enumerate() {
+        let scores = embedder.align(question, &texts, job).unwrap();
+        assert!(scores[answer] > scores[1 - answer] && scores[2].is_finite(), "{question} {scores:?}");
+    }
+    assert!(embedder.align("", &[], job).unwrap().is_empty());
 }
 
 /// Stored vectors may have come from llama.cpp's own BERT, under the same id.

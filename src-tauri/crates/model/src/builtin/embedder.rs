@@ -15,6 +15,14 @@ const TEXTS_AN_ORDER: usize = 256;
 /// More than the model's 512 tokens hold, so that the rest needn't be sent.
 const MAX_TEXT_BYTES: usize = 8 << 10;
 
+/// e5 was trained to tell the two kinds of text apart by these.
+const QUERY: &str = "query: ";
+const PASSAGE: &str = "passage: ";
+
+fn prefixed(prefix: &str, texts: &[&str]) -> Vec<String> {
+    texts.iter().map(|text| [prefix, &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]].concat()).collect()
+}
+
 /// An embedding model. Vectors have unit length. Dropping it ends its worker.
 pub struct Embedder {
     link: Link,
@@ -47,22 +55,31 @@ impl Embedder {
 
     /// The vector of something searched for.
     pub fn query(&mut self, text: &str, job: &Job) -> Result<Vec<f32>> {
-        self.embed("query: ", &[text], job)?.pop().ok_or(Error::WorkerDied)
+        self.embed(QUERY, &[text], job)?.pop().ok_or(Error::WorkerDied)
     }
 
     /// The vectors of texts to be found, in order. Only a text's first 512 tokens count.
     pub fn passages(&mut self, texts: &[&str], job: &Job) -> Result<Vec<Vec<f32>>> {
         let mut vectors = Vec::with_capacity(texts.len());
         for some in texts.chunks(TEXTS_AN_ORDER) {
-            vectors.extend(self.embed("passage: ", some, job)?);
+            vectors.extend(self.embed(PASSAGE, some, job)?);
         }
         Ok(vectors)
     }
 
+    /// For each text, how well the query's words are matched by its words, each in its context. Higher is better.
+    /// It takes as long as embedding them.
+    pub fn align(&mut self, query: &str, texts: &[&str], job: &Job) -> Result<Vec<f32>> {
+        let order =
+            Order::Align { query: prefixed(QUERY, &[query]).concat(), texts: prefixed(PASSAGE, texts) };
+        match self.link.ask(&order, job)? {
+            Answer::Scores(scores) if scores.len() == texts.len() => Ok(scores),
+            _ => Err(Error::WorkerDied),
+        }
+    }
+
     fn embed(&mut self, prefix: &str, texts: &[&str], job: &Job) -> Result<Vec<Vec<f32>>> {
-        let prefixed =
-            texts.iter().map(|text| [prefix, &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]].concat());
-        match self.link.ask(&Order::Embed(prefixed.collect()), job)? {
+        match self.link.ask(&Order::Embed(prefixed(prefix, texts)), job)? {
             Answer::Vectors(vectors) if vectors.len() == texts.len() => Ok(vectors),
             _ => Err(Error::WorkerDied),
         }

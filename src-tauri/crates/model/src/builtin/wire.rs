@@ -29,6 +29,10 @@ pub enum Order {
         path: PathBuf,
     },
     Embed(Vec<String>),
+    Align {
+        query: String,
+        texts: Vec<String>,
+    },
     /// Ends the order in hand early, if there is one. It has no answer of its own.
     Stop,
 }
@@ -56,6 +60,7 @@ pub enum Answer {
     Warmed,
     Finished(Finish),
     Vectors(Vec<Vec<f32>>),
+    Scores(Vec<f32>),
     Instructions(Vec<String>),
     Failed(Failure),
 }

@@ -68,6 +68,14 @@ impl Store {
         Ok(value(&self.db, sql, [document])?.unwrap_or(0))
     }
 
+    /// What is embedded of a passage: the titles that it lies under, and its text.
+    pub fn text_in_context(&self, passage: &Passage) -> Result<String> {
+        let sql =
+            "SELECT context FROM passages CROSS JOIN places ON passage = id WHERE entry = ?1 AND number = ?2";
+        let context: Option<String> = value(&self.db, sql, (passage.document, passage.number))?;
+        Ok(context.unwrap_or_default() + &passage.text)
+    }
+
     /// One passage of a current document.
     pub fn passage(&self, document: EntryNo, number: u32) -> Result<Option<Passage>> {
         let sql = format!("{PASSAGES} WHERE entry = ?1 AND number = ?2");
