@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::time::Instant;
 
 use umc_model::{Delta, End, Message, Request, Role};
-use umc_protocol::citation::{Support, statements};
+use umc_protocol::citation::{Support, label, statements};
 use umc_protocol::message::documents::needs_all;
 use umc_protocol::prompt::{self, Excerpt, Note, estimate_tokens};
 use umc_protocol::reply;
@@ -150,26 +150,32 @@ impl Answering<'_> {
         Ok(())
     }
 
-    /// Says so if a reply that should take in all of a document leaves most of the notes on it unused, as a small
-    /// model's may.
-    pub(super) fn check_use_of_notes(&mut self) {
+    /// A small model's summary often ends after the first of its notes. If a reply that should take in all of a
+    /// document draws on no more than half of them, the others follow it, each with a citation of its part.
+    pub(super) fn add_unused_notes(&mut self) {
+        let noted = self.builder.noted.iter();
         let notes: Vec<_> =
-            self.builder.noted.iter().flat_map(|it| &it.1).map(|it| it.text.as_str()).collect();
+            noted.flat_map(|(read, notes)| notes.iter().map(|it| (read.document, it))).collect();
         let shown = &mut self.turn.shown;
         if notes.is_empty() || !needs_all(&shown.user) {
             return;
         }
-        let support = Support::of(notes.iter().copied());
+        let support = Support::of(notes.iter().map(|(_, note)| note.text.as_str()));
         let sentences = statements(&shown.prose).into_iter();
         let used: HashSet<_> = sentences.filter_map(|it| support.closest(&shown.prose[it], &[])).collect();
-        if !used.is_empty() && used.len() * 2 < notes.len() {
-            shown.notices.push(format!(
-                "This reply seems to draw on only {} of the {} parts. The model's notes on all of them are under \
-                 “What the model was given”.",
-                used.len(),
-                notes.len()
-            ));
+        if used.is_empty() || used.len() * 2 > notes.len() {
+            return;
         }
+        shown.prose += "\n\n### The other parts";
+        for (_, (document, note)) in notes.iter().enumerate().filter(|(at, _)| !used.contains(at)) {
+            shown.prose +=
+                &format!("\n\n{}\n\n{}", label(*document, note.passages.clone()), note.text.trim());
+        }
+        shown.notices.push(format!(
+            "The model's reply seemed to draw on only {} of the {} parts, so its notes on the others follow it.",
+            used.len(),
+            notes.len()
+        ));
     }
 
     /// One pass, for a note of at most `limit` tokens. Gives none if the model wrote nothing.

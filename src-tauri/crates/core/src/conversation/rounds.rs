@@ -239,7 +239,7 @@ impl<'a> Answering<'a> {
             self.turn.rounds.push(Round { plans, hint: hint.take(), ..Round::default() });
             plans = self.round()?;
         }
-        self.check_use_of_notes();
+        self.add_unused_notes();
         if self.intent == Intent::LookUp && !self.turn.shown.prose.is_empty() {
             self.workers.add_closest(&mut self.turn, self.job)?;
         }

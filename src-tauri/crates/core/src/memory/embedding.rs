@@ -9,8 +9,8 @@ use crate::{Engagement, Job, Result};
 /// What each core embeds at a time: little, since a search or a turn has to wait for it.
 const BATCH_TEXTS: u32 = 32;
 const BATCH_BYTES: usize = 8_000;
-/// How many passages a question waits for: a contract of twenty pages, in about a second.
-const LIKELIEST: usize = 96;
+/// How many passages a question waits for: a contract of fifteen pages, in under a second.
+const LIKELIEST: usize = 64;
 
 /// The newest texts that have no vector.
 fn next_batch(store: &Store, embedder: &str) -> Result<Vec<Pending>> {

@@ -131,13 +131,16 @@ fn stop_ends_the_passes_and_a_part_without_notes_is_not_counted_as_read() {
 }
 
 #[test]
-fn a_summary_has_the_opening_and_is_marked_if_it_uses_few_of_the_notes() {
-    let (world, _, _) = with_document(4_096, 40);
+fn a_summary_has_the_opening_and_is_followed_by_the_notes_that_it_leaves_out() {
+    let (world, _, document) = with_document(4_096, 40);
     let parts = world.turn(A, "Summarise the contract", "Notes.").read[0].parts;
     assert!(prompts(&world).last().unwrap().contains("Supply terms"));
     (0..parts).for_each(|part| world.server.push(&format!("Orchard {part}00 pays levy {part}77.")));
-    let notices = world.retry(A, "Orchard 100 pays levy 177.").notices;
+    let Exchange { prose, notices, .. } = world.retry(A, "Orchard 100 pays levy 177.");
     assert!(notices.concat().contains(&format!("only 1 of the {parts} parts")), "{notices:?}");
+    assert!((0..parts).all(|part| prose.matches(&format!("Orchard {part}00")).count() == 1), "{prose}");
+    assert_eq!(prose.matches(&format!("[D{document} #")).count(), parts as usize - 1);
+    assert!(!world.next_prompt(A).contains("Orchard 200"), "later prompts don't carry them");
 }
 
 #[test]
