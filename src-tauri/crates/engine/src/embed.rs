@@ -24,6 +24,9 @@ pub fn serve_embed() -> io::Result<()> {
             (Ok(embedder), Order::Align { query, texts }) => {
                 align(embedder, &query, &texts).map(Answer::Scores)
             }
+            (Ok(embedder), Order::EmbedWords(texts)) => {
+                spread(&texts, Urgency::Awaited, |words| embedder.words(words)).map(Answer::WordVectors)
+            }
             (Ok(_), _) => Err(Failure::NotChat),
             (Err(failure), _) => Err(*failure),
         })

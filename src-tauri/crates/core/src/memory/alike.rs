@@ -64,12 +64,12 @@ impl Engagement {
         if let Some(named) = note.replaces.and_then(|entry| self.note(entry).ok()) {
             return Ok(Some(beside(&named)));
         }
-        let (texts, mut workers) = (stored.iter().map(|old| old.text.as_str()).collect::<Vec<_>>(), None);
+        let texts: Vec<_> = stored.iter().map(|old| old.text.as_str()).collect();
         // Without an embedder, the wording decides alone.
-        let mut embed = |text: &str| {
-            let workers = workers.get_or_insert_with(|| self.workers()).as_ref().ok()?;
+        let mut embed = |texts: &[Vec<&str>]| {
+            let workers = self.workers().ok()?;
             let job = workers.job();
-            workers.with_embedder(job, |embedder| Ok(embedder.query(text, job)?)).ok()
+            workers.with_embedder(job, |embedder| Ok(embedder.words(texts, job)?)).ok()
         };
         Ok(compare::predecessor(&note.text, is_update, &texts, Some(&mut embed))
             .map(|at| beside(&stored[at])))

@@ -3,6 +3,7 @@
 
 mod file;
 mod parts;
+mod words;
 
 use std::io;
 use std::path::Path;

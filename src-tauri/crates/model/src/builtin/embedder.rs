@@ -23,7 +23,7 @@ fn prefixed(prefix: &str, texts: &[&str]) -> Vec<String> {
     texts.iter().map(|text| [prefix, &text[..text.floor_char_boundary(MAX_TEXT_BYTES)]].concat()).collect()
 }
 
-/// An embedding model. Vectors have unit length. Dropping it ends its worker.
+/// An embedding model. A text's vector has unit length. Dropping it ends its worker.
 pub struct Embedder {
     link: Link,
     id: LazyLock<String, Box<dyn FnOnce() -> String + Send>>,
@@ -74,6 +74,18 @@ impl Embedder {
             Order::Align { query: prefixed(QUERY, &[query]).concat(), texts: prefixed(PASSAGE, texts) };
         match self.link.ask(&order, job)? {
             Answer::Scores(scores) if scores.len() == texts.len() => Ok(scores),
+            _ => Err(Error::WorkerDied),
+        }
+    }
+
+    /// A vector for each word of each text, as it is meant there. These are of any length, and zero for words past
+    /// a text's first 512 tokens.
+    pub fn words(&mut self, texts: &[Vec<&str>], job: &Job) -> Result<Vec<Vec<Vec<f32>>>> {
+        let marked = |words: &Vec<&str>| [QUERY].iter().chain(words).map(|&word| word.into()).collect();
+        match self.link.ask(&Order::EmbedWords(texts.iter().map(marked).collect()), job)? {
+            Answer::WordVectors(vectors) if vectors.len() == texts.len() => {
+                Ok(vectors.into_iter().map(|words| words.into_iter().skip(1).collect()).collect())
+            }
             _ => Err(Error::WorkerDied),
         }
     }

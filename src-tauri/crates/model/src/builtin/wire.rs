@@ -33,6 +33,8 @@ pub enum Order {
         query: String,
         texts: Vec<String>,
     },
+    /// Texts, each as its words.
+    EmbedWords(Vec<Vec<String>>),
     /// Ends the order in hand early, if there is one. It has no answer of its own.
     Stop,
 }
@@ -61,6 +63,7 @@ pub enum Answer {
     Finished(Finish),
     Vectors(Vec<Vec<f32>>),
     Scores(Vec<f32>),
+    WordVectors(Vec<Vec<Vec<f32>>>),
     Instructions(Vec<String>),
     Failed(Failure),
 }

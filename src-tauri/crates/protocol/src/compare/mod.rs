@@ -1,6 +1,7 @@
 //! How a new fact relates to what is stored and to what was said. Each judgement errs towards asking the user.
 
 mod changes;
+mod judge;
 mod old_values;
 mod outline;
 mod sameness;
@@ -8,6 +9,7 @@ mod sources;
 mod terms;
 
 pub use changes::{Embed, predecessor};
+pub use judge::Fact;
 pub use old_values::{ValueChanges, only_now, without_was};
 pub use sameness::restates;
 pub(crate) use sameness::{Words, repeats};

@@ -14,7 +14,6 @@ const PERIODS: &str = "minute hour day night week fortnight month quarter year a
     monthly quarterly yearly annually annual";
 const MONTHS: &str = "january february march april may june july august september october november december";
 const TITLES: &str = "mr mrs ms miss dr prof";
-const PREPOSITIONS: &str = "in on at to by with for of from over under";
 /// Words that may stand for whom a fact is about.
 const SOMEBODY: &str = "client he she we they i it";
 
@@ -56,11 +55,6 @@ impl Part {
         matches!(self.role, Role::Word | Role::Name)
     }
 
-    /// An article that makes a thing one of many.
-    pub fn is_indefinite(&self) -> bool {
-        self.role == Role::Grammar && self.term.is_any("a an own")
-    }
-
     pub fn matches(&self, other: &Self) -> bool {
         let (own, other) = (&self.term, &other.term);
         // As "subcontracting" is akin to "subcontractors".
@@ -73,10 +67,6 @@ impl Part {
 
 pub(super) struct Outline {
     pub parts: Vec<Part>,
-    /// Its topic is all but some kind, as "non-resident members" are.
-    pub is_about_rest: bool,
-    /// The text after its topic.
-    pub predicate: String,
 }
 
 impl Outline {
@@ -89,11 +79,7 @@ impl Outline {
         let mut parts: Vec<_> = terms.iter().enumerate().map(part).collect();
         let topic = topic_length(&parts, fact);
         parts[..topic].iter_mut().for_each(|part| part.in_topic = true);
-        let is_prefix =
-            |term: &Term| term.class == Class::Negation && fact[term.range.end..].starts_with('-');
-        let start = terms.get(topic).map_or(fact.len(), |term| term.range.start);
-        let predicate = fact[start..].trim_end_matches('.').to_owned();
-        Self { is_about_rest: terms.iter().take(topic.max(1)).any(is_prefix), predicate, parts }
+        Self { parts }
     }
 
     /// Its words, names and values.
@@ -103,54 +89,6 @@ impl Outline {
 
     pub fn holds(&self, part: &Part) -> bool {
         self.content().any(|own| part.matches(own))
-    }
-
-    pub fn has_any(&self, words: &str) -> bool {
-        self.parts.iter().any(|part| part.term.is_any(words))
-    }
-
-    /// What it says of its topic.
-    pub fn said(&self) -> impl Iterator<Item = &Part> {
-        self.parts.iter().filter(|part| !part.in_topic)
-    }
-
-    /// Whether it says how something stands: "the rate is fixed".
-    pub fn is_state(&self) -> bool {
-        self.said().next().is_some_and(|verb| verb.term.is_any("is are"))
-    }
-
-    /// Whether its verb is a form of "be", in any tense: "the rate will be fixed".
-    pub fn describes(&self) -> bool {
-        let mut verbs = self.said().take_while(|part| part.role == Role::Grammar);
-        verbs.any(|verb| verb.term.is_any("is are was were be been"))
-    }
-
-    /// Whether it names an attribute before giving its value: "is secured on the farm", but not "is unsecured".
-    pub fn names_attribute(&self) -> bool {
-        let mut rest = self.said().skip_while(|part| part.role == Role::Grammar);
-        rest.next().is_some_and(Part::is_wording)
-            && rest.next().is_some_and(|it| it.term.is_any(PREPOSITIONS))
-    }
-
-    /// Whether it says that something happened: "the bank fixed the rate", or "it has been set".
-    pub fn tells_of_event(&self) -> bool {
-        let is_verb = |part: &&Part| part.is_wording() || part.term.is_any("is are be been a an the");
-        self.said().find(is_verb).is_some_and(|verb| verb.term.key.ends_with("ed") || verb.term.key == "been")
-    }
-
-    /// The sentence as a form with blanks. Two facts that fill in the same form have the same.
-    pub fn form(&self) -> Vec<&str> {
-        let is_telling = |part: &&Part| !part.term.is_any("the a an") && !part.term.is_any(TITLES);
-        let blanks = self.parts.iter().filter(is_telling).map(|part| match part.role {
-            Role::Value(_) if !part.is_label => "#",
-            Role::Grammar if part.term.is_any("is are") => "is",
-            Role::Grammar if part.term.is_any("in on at") => "in",
-            Role::Grammar if !part.term.is_any(SOMEBODY) => &part.term.key,
-            _ => "_",
-        });
-        let mut form: Vec<_> = blanks.collect();
-        form.dedup();
-        form
     }
 }
 

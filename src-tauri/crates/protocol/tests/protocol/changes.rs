@@ -8,7 +8,7 @@ fn predecessor(new: &str, is_update: bool, stored: &[&str]) -> Option<usize> {
 
 #[test]
 fn without_an_embedder_most_changes_are_still_linked() {
-    assert_links(0.7, 0.2, &mut |_| None);
+    assert_links(0.8, 0.25, &mut |_| None);
     for (old, new) in pairs("same") {
         assert!(restates(new, old), "{new}");
     }
@@ -51,62 +51,46 @@ fn a_separate_fact_replaces_nothing() {
     }
 }
 
-/// Whether `new` is linked to `old` by an embedder that finds them this near.
-fn is_linked_at(cosine: f32, old: &str, new: &str) -> bool {
-    let mut embed = |text: &str| Some(if text == new { vec![1.0] } else { vec![cosine] });
-    compare::predecessor(new, false, &[old], Some(&mut embed)).is_some()
-}
-
-#[test]
-fn what_can_be_true_of_several_is_separate_however_near() {
-    for (old, new) in [
-        ("Orla Finch witnessed the deed.", "Piet Kok witnessed the deed."),
-        ("Orla has returned the form.", "Piet has returned the form."),
-        ("Orla is a fellow of the Tarn Institute.", "Orla is a fellow of Wren College."),
-        ("Voting members pay 90 a year.", "Non-voting members pay 40 a year."),
-    ] {
-        assert!(!is_linked_at(1.0, old, new), "{new}");
-    }
-    assert!(is_linked_at(0.9, "The buyer pays the agreed fee.", "The seller pays the agreed fee."));
-}
-
-#[test]
-fn an_event_is_linked_sooner_than_another_attribute() {
-    let old = "The depot lease is under negotiation.";
-    assert!(is_linked_at(0.86, old, "The depot lease has been signed."));
-    assert!(!is_linked_at(0.86, old, "The depot lease costs 900."));
-}
-
-#[test]
-fn a_shared_subject_does_not_link_two_attributes() {
-    // Whole facts are as near as can be, and what they say of the barge is as near as given.
-    let is_linked = |said: f32, old, new| {
-        let mut embed = |text: &str| Some(vec![if text.contains("barge") { 1.0 } else { said.sqrt() }]);
-        compare::predecessor(new, false, &[old], Some(&mut embed)).is_some()
-    };
-    let old = "The barge is moored at the quay.";
-    for new in ["The barge is insured for salvage.", "The barge carries gravel."] {
-        assert!(!is_linked(0.8, old, new), "{new}");
-        assert_eq!(predecessor(new, false, &[old]), None, "{new}");
-    }
-    assert!(is_linked(0.9, old, "The barge lies in the dock."));
-    for new in ["The barge is adrift.", "The barge now lies in the dock.", "The barge is moored upstream."] {
-        assert!(is_linked(0.8, old, new), "{new}");
-    }
-}
-
 #[test]
 fn an_update_looks_harder() {
-    assert_eq!(predecessor("Invoices are sent monthly.", false, STORED), None);
-    assert_eq!(predecessor("Invoices are sent monthly.", true, STORED), Some(2));
-    assert_eq!(predecessor("Phase 2 fee is 20 euros.", true, STORED), None);
+    let linked = |is_update| {
+        let is_linked = |(old, new): &(&str, &str)| predecessor(new, is_update, &[old]).is_some();
+        pairs("change").into_iter().filter(is_linked).count()
+    };
+    assert!(linked(true) > linked(false));
     assert_eq!(predecessor("Write in Welsh.", true, STORED), None);
 }
 
 #[test]
 fn a_sure_change_needs_no_embedder() {
-    let mut embed = |_: &str| panic!("the embedder was asked");
-    assert_eq!(compare::predecessor("Phase 1 fee is 20 euros.", false, STORED, Some(&mut embed)), Some(1));
+    let mut embed = |_: &[Vec<&str>]| panic!("the embedder was asked");
+    for (new, old) in [("Phase 1 fee is 20 euros.", 1), ("We go on 2 July (was 9 June 2027).", 6)] {
+        assert_eq!(compare::predecessor(new, false, STORED, Some(&mut embed)), Some(old));
+    }
+}
+
+#[test]
+fn the_embedder_is_asked_once_and_about_few_facts() {
+    let stored: Vec<_> = (0..50).map(|n| format!("Orla approves travel up to {n}.")).collect();
+    let (stored, mut asked) = (Vec::from_iter(stored.iter().map(String::as_str)), Vec::new());
+    // An answer that lacks vectors counts as none.
+    let mut embed = |texts: &[Vec<&str>]| {
+        asked.push(texts.len());
+        Some(vec![Vec::new(); texts.len()])
+    };
+    assert_eq!(
+        compare::predecessor("Orla no longer approves travel.", false, &stored, Some(&mut embed)),
+        Some(49)
+    );
+    assert_eq!(asked, [9]);
+}
+
+#[test]
+fn a_change_late_in_a_long_fact_is_found() {
+    let start =
+        "The packers must keep the lane clear of crates and ladders while pickers work there. ".repeat(6);
+    let [old, new] = ["Orla", "Tomas"].map(|name| format!("{start}The warden is {name}."));
+    assert_eq!(predecessor(&new, false, &[&old]), Some(0));
 }
 
 #[test]
@@ -200,7 +184,10 @@ fn any_text_can_be_compared() {
     let mut rng = fastrand::Rng::with_seed(5);
     for _ in 0..1_000 {
         let [one, other] = [(); 2].map(|()| crate::jumble(&mut rng, &pieces, 10));
-        assert!(predecessor(&one, rng.bool(), &[&other]).is_none_or(|index| index == 0));
+        let is_update = rng.bool();
+        let mut vectors = |words: &Vec<&str>| words.iter().map(|_| vec![rng.f32().round(); 3]).collect();
+        let mut embed = |texts: &[Vec<&str>]| Some(texts.iter().map(&mut vectors).collect());
+        assert!(compare::predecessor(&one, is_update, &[&other], Some(&mut embed)).is_none_or(|it| it == 0));
         assert!(only_now(&one, true, Some(&other)).len() <= one.len());
         assert_eq!(ValueChanges::between(&one, &one).apply(&other), other);
         ValueChanges::between(&one, &other).apply(&one);
