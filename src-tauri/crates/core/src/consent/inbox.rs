@@ -119,7 +119,7 @@ impl Card {
                 self.status = CardStatus::Outdated;
             }
             (Input::Note(old), Input::Note(note)) if !new.says_the_same(self) && new.spot().is_none() => {
-                let is_changed = compare::predecessor(&note.text, new.update, &[&old.text], None).is_some();
+                let is_changed = compare::clearly_changes(&note.text, new.update, &old.text);
                 if is_changed {
                     self.flag_as_stale();
                 }

@@ -4,6 +4,8 @@
 //! subject and another value, and is often nearer in meaning than a change that is worded anew. The learned
 //! [`judge`] tells them apart: first by wording alone, and then the likeliest few by meaning as well.
 
+use std::cmp::Ordering;
+
 use super::MAX_FACT_BYTES;
 use super::judge::{self, Fact};
 use super::old_values::told_as_old;
@@ -21,6 +23,8 @@ const SHORTLIST: usize = 8;
 const HOPELESS: f32 = -5.0;
 /// From here a fact is shown. It is below even odds, since a missed change costs more than a needless question.
 const LIKELY: f32 = -1.2;
+/// From here a change is worth a warning where the user gets no choice.
+const CLEAR: f32 = 0.5;
 /// The more facts there are, the likelier one is to seem changed by chance. This is for the logarithm of their count.
 const CROWD: f32 = 0.25;
 /// For a fact that is said to be an update.
@@ -34,8 +38,25 @@ struct Candidate {
     odds: f32,
 }
 
+impl Candidate {
+    fn rank(&self, other: &Self) -> Ordering {
+        self.odds.total_cmp(&other.odds).then(self.index.cmp(&other.index))
+    }
+}
+
 /// Which of the `stored` facts `new` changes, rewords or contradicts, if any. The later wins a tie.
 pub fn predecessor(new: &str, is_update: bool, stored: &[&str], embed: Option<Embed>) -> Option<usize> {
+    let (index, odds) = likeliest(new, is_update, stored, embed)?;
+    (odds > LIKELY + CROWD * (stored.len() as f32).ln()).then_some(index)
+}
+
+/// Whether the wording alone leaves little doubt that `new` changes `old`.
+pub fn clearly_changes(new: &str, is_update: bool, old: &str) -> bool {
+    likeliest(new, is_update, &[old], None).is_some_and(|(_, odds)| odds > CLEAR)
+}
+
+/// The place of the stored fact that `new` is likeliest to change, and the odds that it does.
+fn likeliest(new: &str, is_update: bool, stored: &[&str], embed: Option<Embed>) -> Option<(usize, f32)> {
     if new.len() > MAX_FACT_BYTES {
         return None;
     }
@@ -50,22 +71,16 @@ pub fn predecessor(new: &str, is_update: bool, stored: &[&str], embed: Option<Em
             open.push(Candidate { index, fact, odds });
         }
     }
-    if let Some(sure) = sure.iter().max_by(|a, b| a.rank(b)) {
-        return Some(sure.index);
+    if let Some(sure) = sure.into_iter().max_by(Candidate::rank) {
+        return Some((sure.index, f32::INFINITY));
     }
     open.sort_by(|a, b| b.rank(a));
     open.truncate(SHORTLIST);
     if let Some(embed) = embed.filter(|_| !open.is_empty()) {
         judge_by_meaning(&mut new, &mut open, embed);
     }
-    let bar = LIKELY + CROWD * (stored.len() as f32).ln() - UPDATE * f32::from(is_update || !was.is_empty());
-    open.iter().max_by(|a, b| a.rank(b)).filter(|best| best.odds > bar).map(|best| best.index)
-}
-
-impl Candidate {
-    fn rank(&self, other: &Self) -> std::cmp::Ordering {
-        self.odds.total_cmp(&other.odds).then(self.index.cmp(&other.index))
-    }
+    let best = open.into_iter().max_by(Candidate::rank)?;
+    Some((best.index, best.odds + UPDATE * f32::from(is_update || !was.is_empty())))
 }
 
 fn judge_by_meaning(new: &mut Fact, open: &mut [Candidate], embed: Embed) {

@@ -8,7 +8,7 @@ mod sameness;
 mod sources;
 mod terms;
 
-pub use changes::{Embed, predecessor};
+pub use changes::{Embed, clearly_changes, predecessor};
 pub use judge::Fact;
 pub use old_values::{ValueChanges, only_now, without_was};
 pub use sameness::restates;

@@ -8,7 +8,7 @@ fn predecessor(new: &str, is_update: bool, stored: &[&str]) -> Option<usize> {
 
 #[test]
 fn without_an_embedder_most_changes_are_still_linked() {
-    assert_links(0.8, 0.25, &mut |_| None);
+    assert_links(0.85, 0.25, &mut |_| None);
     for (old, new) in pairs("same") {
         assert!(restates(new, old), "{new}");
     }
@@ -59,6 +59,14 @@ fn an_update_looks_harder() {
     };
     assert!(linked(true) > linked(false));
     assert_eq!(predecessor("Write in Welsh.", true, STORED), None);
+}
+
+#[test]
+fn only_plain_changes_are_clear() {
+    for (old, new) in [(1, "Phase 1 fee is 20 euros."), (4, "Subcontractors are not allowed.")] {
+        let is_clear = |old: &&str| compare::clearly_changes(new, false, old);
+        assert_eq!(Vec::from_iter(STORED.iter().copied().filter(is_clear)), [STORED[old]]);
+    }
 }
 
 #[test]
