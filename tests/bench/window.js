@@ -1,8 +1,7 @@
-// The window's goals: launch, idle memory, switching, tokens a second, long replies and paging.
+// The window's goals: launch, idle memory, switching, long replies and paging.
 // Launch and memory are those of the shipped build. The rest is timed inside the page of the automation build.
 
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import { output, required } from "../support/basics.js";
 import { Desk } from "../support/desk.js";
@@ -70,29 +69,6 @@ async function press(button, ready, count = 1) {
   return performance.now() - started;
 }
 
-/** Runs in the page: sends the message, and gives the words on the screen at the first and the last change. */
-function watchReply(characters) {
-  const button = (name) => [...document.querySelectorAll("button")].find((it) => it.textContent.trim() === name);
-  const seen = [];
-  return new Promise((resolve) => {
-    const observer = new MutationObserver(() => {
-      const text = document.querySelector("[aria-label='Reply in progress'] .markdown")?.textContent;
-      if (text && text !== seen.at(-1)?.text) seen.push({ text, time: performance.now() });
-      if (text?.length > characters) button("Stop")?.click();
-      if (!document.querySelector("article.turn")) return;
-      observer.disconnect();
-      resolve([seen[0], seen.at(-1)]);
-    });
-    observer.observe(document.body, { subtree: true, childList: true, characterData: true });
-    button("Send").click();
-  });
-}
-
-async function tokensIn(text) {
-  const options = ["-m", required("UMC_CHAT_MODEL"), "--ids", "--log-disable", "--no-bos", "-p", text];
-  return JSON.parse(await output(join(required("UMC_LLAMA"), "llama-tokenize"), options)).length;
-}
-
 async function switchTo(page, session) {
   if ((await page.text("nav [aria-current]")) === session) return;
   await pause(SETTLE_MS / 3);
@@ -123,21 +99,10 @@ async function useModel(page, choice) {
   await page.shows("Where things stand");
 }
 
-async function stories(page) {
-  await useModel(page, { kind: "file", path: required("UMC_CHAT_MODEL") });
-  for (const session of plan.stories.sessions) {
-    await switchTo(page, session);
-    await page.fill("Message", plan.stories.message);
-    await pause(SETTLE_MS);
-    const [first, last] = await page.run(watchReply, plan.stories.tokens * 4.5);
-    keep("tokens", ((await tokensIn(last.text)) - (await tokensIn(first.text))) / ((last.time - first.time) / 1000));
-  }
-}
-
 async function longReplies(page) {
   await useModel(page, { kind: "server", api: "openai", url: plan.server, model: "scripted" });
   for (const name of ["reply", "longReply"]) {
-    for (const session of plan.stories.sessions) {
+    for (const session of plan.talks) {
       await switchTo(page, session);
       await page.fill("Message", "Go on.");
       const turns = (await page.texts("article.turn")).length;
@@ -155,7 +120,6 @@ try {
   const page = await unlocked(desk, plan.busy.home);
   await switches(page, plan.busy, "busySwitch");
   await paging(page);
-  await stories(page);
   await longReplies(page);
   report();
 } finally {

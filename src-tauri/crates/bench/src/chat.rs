@@ -1,143 +1,146 @@
 //! The wait for a reply's first token, with the built-in engine.
 
-use std::net::TcpListener;
-use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{from_value, json};
 use umc_core::Job;
-use umc_model::{Api, Choice, Message, Model, Options, Request, Role};
+use umc_core::view::{Assistant, Change, ReadAs};
+use umc_engine::Plain;
+use umc_model::{Api, Choice, Message, Request};
 use umc_protocol::prompt::SYSTEM;
+use umc_testkit::ScriptedServer;
 
-use crate::figures::{Goal, compare, median, since};
-use crate::given;
+use crate::figures::{Goal, compare, median, median_of, since, state};
 use crate::office::{Office, Yes};
 
 const ANCHORS: u32 = 20;
-const NOTES: u32 = 200;
-/// A small model may never stop, so a reply is stopped after this many updates.
-const UPDATES: u32 = 8;
-/// Stands for the time that a user takes to read or type.
-const PAUSE: Duration = Duration::from_millis(300);
+const CONVERSATION_TOKENS: u32 = 2_500;
+const DOCUMENT_BYTES: usize = 6_000;
+/// What typing a question takes a quick typist.
+const TYPING: Duration = Duration::from_secs(5);
+/// For the work that follows a turn to end.
+const PAUSE: Duration = Duration::from_millis(500);
 
-/// Asks a question. Gives the time from `started` to the first token, and the messages that the model had.
-fn ask(office: &mut Office, id: &str, started: Instant) -> Result<(f64, Vec<Message>)> {
-    let (job, mut times) = (Job::default(), Vec::new());
-    let turn = office.app.engagement(id)?.send(Some(&office.writer.question()), &Yes, &job, &mut |_| {
-        times.push(since(started));
-        if times.len() as u32 == UPDATES {
-            job.cancel();
+/// Sends a message. Gives the time from `started` to the first token, and the messages that the model had.
+/// The reply is stopped there, unless it is to be `whole`.
+fn send(office: &Office, id: &str, text: &str, started: Instant, whole: bool) -> Result<(f64, Vec<Message>)> {
+    let (engagement, job, mut first) = (office.app.engagement(id)?, Job::default(), None);
+    let turn = engagement.send(Some(text), &Yes, &job, &mut |update| {
+        if !update.more.is_empty() {
+            first.get_or_insert_with(|| since(started));
+            (!whole).then(|| job.cancel());
         }
     })?;
-    let given = office.app.engagement(id)?.given(turn.id)?.into_iter();
+    let given = engagement.given(turn.id)?.into_iter();
     let messages = from_value(given.map(|it| json!({ "role": it.role, "content": it.text })).collect())?;
     ensure!(turn.requests.is_empty(), "the model asked for context, so its first prompt isn't known");
-    Ok((*times.first().context("the model said nothing")?, messages))
+    engagement.save_engine_state()?;
+    Ok((first.context("the model said nothing")?, messages))
 }
 
-fn first_token(model: &mut Model, messages: &[Message]) -> Result<f64> {
-    let started = Instant::now();
-    model.reply(&Request { messages, max_tokens: 1, shape: None }, &Job::default(), &mut |_| {})?;
-    Ok(since(started))
+/// Enters an engagement, types for a while, and asks a question there.
+fn enter_and_ask(office: &mut Office, id: &str, typing: Duration) -> Result<(f64, Vec<Message>)> {
+    let (question, started) = (office.writer.question(), Instant::now());
+    office.app.engagement(id)?.enter()?;
+    sleep(typing);
+    send(office, id, &question, if typing.is_zero() { started } else { Instant::now() }, false)
 }
 
-/// A llama-server that keeps nothing between requests.
-struct Peer(Child);
-
-impl Drop for Peer {
-    fn drop(&mut self) {
-        let _ = self.0.kill().and_then(|()| self.0.wait());
-    }
+fn first_token(peer: &mut Plain, messages: &[Message]) -> Result<f64> {
+    sleep(PAUSE);
+    Ok(peer.reply(&Request { messages, max_tokens: 1, shape: None })?.until_first.as_secs_f64() * 1e3)
 }
 
-impl Peer {
-    fn start() -> Result<(Self, Model)> {
-        let port = TcpListener::bind("127.0.0.1:0")?.local_addr()?.port().to_string();
-        let mut server = Command::new(given("UMC_LLAMA")?.join("llama-server"));
-        server.arg("--model").arg(given("UMC_CHAT_MODEL")?).args(["--host", "127.0.0.1", "--port", &port]);
-        server.args(["--offline", "--no-cache-prompt", "--cache-ram", "0", "--parallel", "1"]);
-        let mut peer = Self(server.stdout(Stdio::null()).stderr(Stdio::null()).spawn()?);
-        let url = format!("http://127.0.0.1:{port}/v1");
-        let choice = Choice::Server { api: Api::Openai, url, model: "peer".into() };
-        loop {
-            sleep(PAUSE);
-            ensure!(peer.0.try_wait()?.is_none(), "llama-server stopped");
-            if let Ok(mut model) = Model::open(&choice, &Options::default(), &Job::default())
-                && first_token(&mut model, &[Message::new(Role::User, "Hello")]).is_ok()
-            {
-                return Ok((peer, model));
-            }
-        }
-    }
-}
-
-pub fn after_switch(office: &mut Office) -> Result<()> {
+pub fn after_switch(office: &mut Office, peer: &mut Plain) -> Result<()> {
     let Some(contract) = &office.options.contract else {
-        println!("First token after a switch: skipped, since it needs --contract FILE");
+        println!("First word after a switch: skipped, since it needs --contract FILE");
         return Ok(());
     };
     let contract = std::fs::read_to_string(contract).context("the contract can't be read")?;
+    let clients = (0..=office.options.runs).map(|_| office.session(ANCHORS)).collect::<Result<Vec<_>>>()?;
     office.use_engine()?;
-    let (_server, mut peer) = Peer::start()?;
-    let (mut at_once, mut after_pause, mut theirs) = (Vec::new(), Vec::new(), Vec::new());
-    for _ in 0..office.options.runs {
-        let (first, second) = (office.session(ANCHORS)?, office.session(ANCHORS)?);
-        let started = Instant::now();
-        office.app.engagement(&first)?.enter()?;
-        let (time, mut messages) = ask(office, &first, started)?;
-        at_once.push(time);
-
-        office.app.engagement(&second)?.enter()?;
-        sleep(Duration::from_secs_f64(2.0 * time / 1e3));
-        after_pause.push(ask(office, &second, Instant::now())?.0);
-
+    let (mut first_visits, mut theirs) = (Vec::new(), Vec::new());
+    for id in &clients {
+        let (time, mut messages) = enter_and_ask(office, id, Duration::ZERO)?;
         messages[0].text = messages[0].text.replacen(SYSTEM, &contract, 1);
-        theirs.push(first_token(&mut peer, &messages)?);
+        first_visits.push(time);
+        theirs.push(first_token(peer, &messages)?);
     }
-    let theirs = ("llama-server", median(theirs));
-    compare(
-        "First token, sent at the instant of the switch",
-        median(at_once),
-        "ms",
-        theirs,
-        Goal::Faster(10.0),
-    );
-    compare("First token, sent after the read-ahead", median(after_pause), "ms", theirs, Goal::Faster(10.0));
+    // In its first call the peer has read the contract, which it keeps from then on.
+    let theirs = ("the peer", median(theirs.split_off(1)));
+    let what = |when| format!("First word after a switch, {when}");
+    for (when, typing) in [("once a question is typed", TYPING), ("sent at that instant", Duration::ZERO)] {
+        office.restart()?;
+        let ours = median_of(&clients[1..], |id| Ok(enter_and_ask(office, id, typing)?.0))?;
+        compare(&what(when), ours, "ms", theirs, Goal::Faster(5.0));
+    }
+    let first_visit = median(first_visits.split_off(1));
+    compare(&what("at that instant, to a client never seen"), first_visit, "ms", theirs, Goal::None);
     Ok(())
 }
 
-/// The floor is a second engine that already holds all but the last message, and does nothing else.
-pub fn later_turns(office: &mut Office) -> Result<()> {
-    let (choice, job) = (office.use_engine()?, Job::default());
-    let options = Options { system: SYSTEM, cache: office.path("floor"), ..Options::default() };
-    let mut floor = Model::open(&choice, &options, &job)?;
-    let id = office.session(ANCHORS)?;
-    office.import(&id, NOTES)?;
-    office.app.engagement(&id)?.enter()?;
-    // It returns once every note has its vector.
-    office.app.engagement(&id)?.recall(&[], 1, &job)?;
-    for _ in 1..10 {
-        ask(office, &id, Instant::now())?;
-    }
-    for (what, saves) in [("First token from the 10th turn on", false), ("First token after a save", true)] {
-        let mut pairs = Vec::new();
-        for _ in 0..office.options.runs {
-            if saves {
-                let note = office.writer.note();
-                office.save(&id, note, false, None)?;
-            }
-            sleep(PAUSE);
-            let (ours, messages) = ask(office, &id, Instant::now())?;
-            floor.warm(&messages[..messages.len() - 1], &job)?;
-            sleep(PAUSE);
-            pairs.push((ours, first_token(&mut floor, &messages)?));
+/// An engagement whose conversation fills so many tokens. A scripted server has written its replies.
+fn long_conversation(office: &mut Office) -> Result<String> {
+    let (id, server) = (office.session(3)?, ScriptedServer::start());
+    office.app.engagement(&id)?.change(Change::Transcripts { keep: true }, &Yes)?;
+    let choice = Choice::Server { api: Api::Openai, url: server.url(), model: "scripted".into() };
+    office.app.unlocked()?.use_model(Assistant::Model { choice }, None, &Job::default())?;
+    let mut counter = office.bare_engine()?;
+    loop {
+        let reply = office.writer.prose(300);
+        server.push(&reply);
+        let (_, messages) = send(office, &id, &format!("Tidy this up: {reply}"), Instant::now(), true)?;
+        if counter.count_tokens(&messages, &Job::default())? >= Some(CONVERSATION_TOKENS - 150) {
+            return Ok(id);
         }
-        // Turns differ in length, so this is the turn with the median ratio.
-        pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
-        let (ours, least) = pairs[pairs.len() / 2];
-        compare(what, ours, "ms", ("only the new tokens", least), Goal::Within(1.2));
     }
+}
+
+pub fn after_restart(office: &mut Office, peer: &mut Plain) -> Result<()> {
+    let id = long_conversation(office)?;
+    office.use_engine()?;
+    let (again, messages) = enter_and_ask(office, &id, Duration::ZERO)?;
+    let tokens = office.bare_engine()?.count_tokens(&messages, &Job::default())?.unwrap_or_default();
+    peer.forget();
+    let theirs = ("the peer reading it again", first_token(peer, &messages)?);
+    for (when, typing) in [("once a question is typed", TYPING), ("sent at that instant", Duration::ZERO)] {
+        let ours = median_of(0..office.options.runs, |_| {
+            office.restart()?;
+            Ok(enter_and_ask(office, &id, typing)?.0)
+        })?;
+        let what = format!("First word in a reopened conversation of {tokens} tokens, {when}");
+        compare(&what, ours, "ms", theirs, Goal::Faster(10.0));
+    }
+    state("The same with nothing saved", again, "ms");
+    Ok(())
+}
+
+/// The floor is the peer with all but the last message in its cache.
+pub fn second_question(office: &mut Office, peer: &mut Plain) -> Result<()> {
+    let (id, text) = (office.session(3)?, office.writer.prose(DOCUMENT_BYTES));
+    office.umc(&["doc", "add", &id, &office.file("minutes.txt", &text)?.to_string_lossy()])?;
+    office.use_engine()?;
+    let engagement = office.app.engagement(&id)?;
+    engagement.enter()?;
+    engagement.attach(&[engagement.document_named("minutes.txt")?])?;
+    let mut pairs = Vec::new();
+    for _ in 0..=office.options.runs {
+        let question = office.writer.question();
+        let (ours, messages) = send(office, &id, &question, Instant::now(), false)?;
+        let last = engagement.chat()?.turns.pop().and_then(|turn| turn.read.into_iter().next());
+        ensure!(last.is_some_and(|it| it.read_as == ReadAs::Whole), "the document wasn't sent whole");
+        let mut earlier = messages.clone();
+        earlier.last_mut().context("the prompt is empty")?.text.clear();
+        first_token(peer, &earlier)?;
+        pairs.push((ours, if pairs.is_empty() { ours } else { first_token(peer, &messages)? }));
+        sleep(PAUSE);
+    }
+    state("First question about an attached document", pairs.remove(0).0, "ms");
+    // Questions differ in length, so this is the one with the median ratio.
+    pairs.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let (ours, least) = pairs[pairs.len() / 2];
+    compare("A later question about it", ours, "ms", ("only the new tokens", least), Goal::Within(1.2));
     Ok(())
 }

@@ -16,20 +16,32 @@ mod talk;
 mod wide;
 mod window;
 mod writer;
+mod writing;
 
 use std::path::PathBuf;
+use std::sync::Once;
 
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
+use umc_core::Job;
+use umc_engine::Plain;
 
 use crate::office::Office;
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Row {
-    /// The first token after a switch, beside llama-server
+    /// The first word after a switch of client
     Switch,
-    /// The first token of a later turn
-    Turn,
+    /// The first word in a long conversation, reopened after a restart
+    Restart,
+    /// A second question about an attached document
+    Attached,
+    /// Tokens a second in revising, quoting, proposing and other replies
+    Writing,
+    /// From the end of a reply to its cards
+    Cards,
+    /// Tokens a second through the window
+    Replies,
     /// What the laptop model answers and proposes, on messages with known results
     Talk,
     /// Recall, saving, and `umc recall` from its start, beside mem0
@@ -44,7 +56,7 @@ enum Row {
     Embedding,
     /// Export and verify
     Record,
-    /// Launch, idle memory, switching, tokens a second, long replies and paging
+    /// Launch, idle memory, switching, long replies and paging
     Window,
     /// Every other command, at two sizes
     Wide,
@@ -66,12 +78,12 @@ struct Options {
     #[arg(long, default_value_t = 10_000, value_parser = clap::value_parser!(u32).range(1..))]
     embedded: u32,
     /// How often slow work is repeated for a median
-    #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u32).range(1..=50))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..=50))]
     runs: u32,
     /// Decides all of the input
     #[arg(long, default_value_t = 1)]
     seed: u64,
-    /// The memory contract's own prompt, for llama-server. Without it, `switch` is skipped.
+    /// The memory contract's own prompt, for the peer. Without it, `switch` is skipped.
     #[arg(long, value_name = "FILE")]
     contract: Option<PathBuf>,
 }
@@ -80,6 +92,18 @@ struct Options {
 fn given(variable: &str) -> Result<PathBuf> {
     let path = std::env::var_os(variable).map(PathBuf::from);
     path.ok_or_else(|| anyhow::anyhow!("{variable} isn't set; start this as `cargo xtask bench`"))
+}
+
+/// Runs a row that has llama.cpp as its peer, with the model file that the app is given.
+fn beside_peer(office: &mut Office, row: fn(&mut Office, &mut Plain) -> Result<()>) -> Result<()> {
+    static INTRODUCTION: Once = Once::new();
+    let ours = umc_model::instructions(&Job::default())?.join(" ");
+    Plain::with(&given("UMC_LAPTOP_MODEL")?, None, |peer| {
+        let theirs = peer.instructions().join(" ");
+        INTRODUCTION
+            .call_once(|| println!("Our engine's instructions: {ours}\nThe peer's instructions: {theirs}"));
+        row(office, peer)
+    })?
 }
 
 fn main() {
@@ -94,8 +118,12 @@ fn run() -> Result<()> {
     let (mut office, mut failed) = (Office::open(&options)?, Vec::new());
     for row in rows {
         let outcome = match row {
-            Row::Switch => chat::after_switch(&mut office),
-            Row::Turn => chat::later_turns(&mut office),
+            Row::Switch => beside_peer(&mut office, chat::after_switch),
+            Row::Restart => beside_peer(&mut office, chat::after_restart),
+            Row::Attached => beside_peer(&mut office, chat::second_question),
+            Row::Writing => beside_peer(&mut office, writing::run),
+            Row::Cards => beside_peer(&mut office, writing::cards),
+            Row::Replies => beside_peer(&mut office, window::replies),
             Row::Talk => talk::run(&mut office),
             Row::Memory => memory::run(&mut office),
             Row::Find => find::run(&options),

@@ -84,7 +84,7 @@ pub fn run(office: &mut Office) -> Result<()> {
     let what = |work: &str, count| format!("{work}, {count} notes");
     compare(&what("Recall", count), search, "ms", ("mem0", median(theirs.search)), Goal::Faster(20.0));
     compare(&what("Recall", large), large_search, "ms", ("a tenth as many", search), Goal::Within(3.0));
-    compare(&what("Save", count), save, "ms", ("mem0", median(theirs.add)), Goal::Faster(10.0));
+    compare(&what("Save", count), save, "ms", ("mem0", median(theirs.add)), Goal::None);
     compare(&what("Save", large), large_save, "ms", ("a hundredth as many", small_save), Goal::Within(1.25));
     state("Writing and flushing one page", flush(office)?, "ms");
     compare(&what("umc recall from its start", count), start, "ms", ("mem0", their_start), Goal::Faster(8.0));

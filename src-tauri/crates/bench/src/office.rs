@@ -1,7 +1,7 @@
 //! A home full of clients, which is thrown away afterwards.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
@@ -9,7 +9,8 @@ use serde_json::json;
 use tempfile::TempDir;
 use umc_core::view::{Assistant, Choice, EntryNo, Input, NewSession, NoteInput, Via};
 use umc_core::{Answer, App, Ask, Folders, Job, Key, Policy, Question, make_recovery_key};
-use umc_model::Embedder;
+use umc_model::{Embedder, Model};
+use umc_protocol::prompt::SYSTEM;
 use umc_vault::Home;
 
 use crate::figures::{output, state, timed};
@@ -42,12 +43,15 @@ pub struct Office<'a> {
     vectors: Vec<Vec<f32>>,
 }
 
+fn app_in(folder: &Path) -> Result<App> {
+    Ok(App::new(Folders::new(folder.join("home"), vec![given("UMC_MODELS")?]), Ok(Policy::default())))
+}
+
 impl<'a> Office<'a> {
     /// An empty home. It lies in the cache folder, since a temporary folder may be in RAM, where a flush is free.
     pub fn open(options: &'a Options) -> Result<Self> {
         let folder = tempfile::tempdir_in(given("UMC_BENCH_CACHE")?)?;
-        let folders = Folders::new(folder.path().join("home"), vec![given("UMC_MODELS")?]);
-        let app = App::new(folders, Ok(Policy::default()));
+        let app = app_in(folder.path())?;
         app.create(PASSPHRASE, &make_recovery_key(PASSPHRASE)?)?;
         std::fs::write(folder.path().join("passphrase"), PASSPHRASE)?;
         let (writer, filled) = (Writer::new(!options.seed), HashMap::new());
@@ -71,10 +75,25 @@ impl<'a> Office<'a> {
         Ok(())
     }
 
-    pub fn use_engine(&self) -> Result<Choice> {
-        let choice = Choice::File { path: given("UMC_CHAT_MODEL")? };
-        self.app.unlocked()?.use_model(Assistant::Model { choice: choice.clone() }, None, &Job::default())?;
-        Ok(choice)
+    /// Ends the workers, and starts an app that has nothing in RAM.
+    pub fn restart(&mut self) -> Result<()> {
+        self.app.lock()?;
+        self.app = app_in(self.folder.path())?;
+        self.app.unlock(Some(Key::new(PASSPHRASE, None)))?;
+        Ok(())
+    }
+
+    pub fn use_engine(&self) -> Result<()> {
+        let choice = Choice::File { path: given("UMC_LAPTOP_MODEL")? };
+        self.app.unlocked()?.use_model(Assistant::Model { choice }, None, &Job::default())?;
+        Ok(())
+    }
+
+    /// The engine with no app around it.
+    pub fn bare_engine(&self) -> Result<Model> {
+        let options =
+            umc_model::Options { system: SYSTEM, cache: self.path("home/cache"), ..Default::default() };
+        Ok(Model::open(&Choice::File { path: given("UMC_LAPTOP_MODEL")? }, &options, &Job::default())?)
     }
 
     /// A new client's session, with so many anchors. Its title is its id.

@@ -242,6 +242,8 @@ fn end(app: &App, engagement: &Engagement, console: &Console) -> Result<()> {
             tell(&format!("They wait in conversation {id}."));
         }
     }
+    // Without it, the next run only takes longer.
+    let _ = engagement.save_engine_state();
     app.quit(console)
 }
 

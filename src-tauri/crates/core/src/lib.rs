@@ -15,6 +15,7 @@ pub mod view;
 
 pub use consent::question::{Answer, Ask, Line, Need, Question};
 pub use consent::screening::{MAX_MESSAGE_CHARS, MAX_NOTE_CHARS};
+pub use conversation::proposing::form_prompt;
 pub use engagement::Engagement;
 pub use error::{Error, Result, sentence};
 pub use home::access::{Key, make_recovery_key};

@@ -5,13 +5,17 @@ use std::io;
 use llama_cpp_2::llama_backend::LlamaBackend;
 use llama_cpp_2::model::LlamaModel;
 use llama_cpp_2::model::params::LlamaModelParams;
+use llama_cpp_2::token::LlamaToken;
 use umc_model::reasoning::TAGS;
 use umc_model::wire::{ASIDE_CONTEXT, Answer, Failure, Load, Order};
 use umc_model::{End, Finish, Message};
+use umc_vault::StateFolder;
 
+use crate::draft::Drafter;
 use crate::memory::{Memory, context_that_fits};
 use crate::prompt::Prompter;
 use crate::sampler::Sampler;
+use crate::saved::Saved;
 use crate::{Result, inbox, load, start};
 
 /// A prompt that leaves less room than this for its reply doesn't fit.
@@ -41,6 +45,7 @@ struct Chat<'m> {
     memory: Memory<'m>,
     /// For the prompts that begin with [`Load::aside`], from the first of them on.
     aside: Option<Memory<'m>>,
+    saved: Option<Saved>,
 }
 
 impl<'m> Chat<'m> {
@@ -54,19 +59,20 @@ impl<'m> Chat<'m> {
         let context = order.context.unwrap_or_else(|| context_that_fits(model));
         let mut memory = Memory::new(backend, model, context, threads(order))?;
         start::reach(&mut memory, "start", &prompter.start(&order.system)?, order)?;
-        Ok(Self { backend, model, order, prompter, memory, aside: None })
+        Ok(Self { backend, model, order, prompter, memory, aside: None, saved: None })
     }
 
-    /// The memory in which a prompt is read.
-    fn memory_for(&mut self, messages: &[Message]) -> Result<&mut Memory<'m>> {
+    /// The memory in which a prompt is read, with what was saved of it.
+    fn memory_for(&mut self, messages: &[Message], tokens: &[LlamaToken]) -> Result<&mut Memory<'m>> {
         if self.order.aside.is_empty() || !messages.starts_with(&self.order.aside) {
+            self.saved.as_mut().map_or(Ok(()), |saved| saved.restore(&mut self.memory, tokens))?;
             return Ok(&mut self.memory);
         }
         let new = || Memory::new(self.backend, self.model, ASIDE_CONTEXT, threads(self.order));
         let aside = self.aside.take().map_or_else(new, Ok)?;
         let (aside, start) = (self.aside.insert(aside), self.prompter.beginning(&self.order.aside)?);
         // Reading the start can be stopped, and then goes on with the next such prompt.
-        if aside.tokens_held() < start.len() {
+        if aside.held().len() < start.len() {
             start::reach(aside, "aside", &start, self.order)?;
         }
         Ok(aside)
@@ -79,7 +85,16 @@ impl<'m> Chat<'m> {
             }
             Order::Warm(messages) => {
                 let tokens = self.prompter.beginning(&messages)?;
-                self.memory_for(&messages)?.warm(&tokens).map(|()| Answer::Warmed)
+                self.memory_for(&messages, &tokens)?.warm(&tokens).map(|()| Answer::Done)
+            }
+            Order::SaveIn { folder, key } => {
+                self.saved = StateFolder::new(folder, &key).map(|it| Saved::open(it, self.order.digest));
+                Ok(Answer::Done)
+            }
+            Order::Save(messages) => {
+                let tokens = self.prompter.beginning(&messages)?;
+                self.saved.as_mut().map_or(Ok(()), |saved| saved.save(&mut self.memory, &tokens))?;
+                Ok(Answer::Done)
             }
             Order::Reply { messages, max_tokens, grammar } => {
                 self.reply(&messages, max_tokens, grammar.as_deref()).map(Answer::Finished)
@@ -91,7 +106,7 @@ impl<'m> Chat<'m> {
     fn reply(&mut self, messages: &[Message], max_tokens: u32, grammar: Option<&str>) -> Result<Finish> {
         let (mut sampler, vocab) = (Sampler::new(self.model, grammar)?, self.model.vocab());
         let prompt = self.prompter.prompt(messages, grammar.is_some())?;
-        let memory = self.memory_for(messages)?;
+        let memory = self.memory_for(messages, &prompt.tokens)?;
         let read = Some(memory.prepare(&prompt.tokens, max_tokens.min(LEAST_REPLY) as usize)? as u32);
         if let Some(tag) = prompt.opened {
             inbox::report(&Answer::Text(tag.into()))?;
@@ -99,8 +114,9 @@ impl<'m> Chat<'m> {
         // A token can end inside a character. The decoder holds those bytes until the rest comes.
         let mut decoder = encoding_rs::UTF_8.new_decoder_without_bom_handling();
         let most = max_tokens.min(memory.room() as u32);
+        let mut drafter = Drafter::default();
         for tokens in 0..most {
-            let token = sampler.next(&memory.context);
+            let token = sampler.next(&memory.context, drafter.row());
             if vocab.is_eog(token) {
                 return Ok(Finish { end: End::Complete, tokens, read });
             }
@@ -114,7 +130,7 @@ impl<'m> Chat<'m> {
                 inbox::report(&Answer::Text(text))?;
             }
             if tokens + 1 < most {
-                memory.read(&[token], true)?;
+                drafter.follow(memory, token, (most - tokens - 2) as usize)?;
             }
         }
         Ok(Finish { end: End::Length, tokens: most, read })

@@ -34,13 +34,18 @@ pub(crate) fn choose() -> Result<()> {
     Ok(())
 }
 
-/// Answers with the instructions in use, under llama.cpp's names for them.
+/// The instructions in use once llama.cpp has started, under its names for them.
 #[expect(unsafe_code, reason = "the bindings have no safe form of this call")]
-pub(crate) fn serve() -> io::Result<()> {
-    let _backend = load::backend()?;
+pub(crate) fn in_use() -> Vec<String> {
     // SAFETY: it gives a string that stays until it is called again, and nothing else calls it.
     let report = unsafe { CStr::from_ptr(llama_cpp_sys_2::llama_print_system_info()) }.to_string_lossy();
     // As in "CPU : SSE3 = 1 | AVX = 1 | ".
     let names = report.split('|').filter_map(|part| part.trim().strip_suffix(" = 1")?.rsplit(' ').next());
-    inbox::conclude(Ok(Answer::Instructions(names.map(String::from).collect())))
+    names.map(String::from).collect()
+}
+
+/// Answers with them.
+pub(crate) fn serve() -> io::Result<()> {
+    let _backend = load::backend()?;
+    inbox::conclude(Ok(Answer::Instructions(in_use())))
 }

@@ -1,6 +1,7 @@
 //! What the model has read, and reading as little as possible to get from there to the next prompt.
 
 use std::num::NonZeroU32;
+use std::ops::Range;
 use std::path::Path;
 
 use llama_cpp_2::context::LlamaContext;
@@ -26,6 +27,8 @@ const NO_FLASH: i32 = 0;
 /// A template may write the end of a prompt differently once it is history, so a snapshot is taken before it.
 const UNSTABLE_TAIL: usize = 12;
 const MOST_SNAPSHOTS: usize = 4;
+/// The sequence through which a part of the state goes out or comes in. All else is in sequence 0.
+const PART: i32 = 1;
 
 pub(crate) struct Memory<'m> {
     pub(crate) context: LlamaContext<'m>,
@@ -52,7 +55,10 @@ impl<'m> Memory<'m> {
             true => (GPU_BATCH, FLASH_IF_SUPPORTED),
             false => (CPU_BATCH, NO_FLASH),
         };
+        let recurrent = model.is_recurrent() || model.is_hybrid();
         let params = LlamaContextParams::default()
+            .with_n_seq_max(if recurrent { 1 } else { 2 })
+            .with_kv_unified(true)
             .with_n_ctx(NonZeroU32::new(tokens.min(model.n_ctx_train())))
             .with_n_batch(batch_size as u32)
             .with_n_ubatch(batch_size as u32)
@@ -68,12 +74,17 @@ impl<'m> Memory<'m> {
             held: Vec::new(),
             restored: 0,
             snapshots: Vec::new(),
-            recurrent: model.is_recurrent() || model.is_hybrid(),
+            recurrent,
         })
     }
 
-    pub(crate) fn tokens_held(&self) -> usize {
-        self.held.len()
+    pub(crate) fn held(&self) -> &[LlamaToken] {
+        &self.held
+    }
+
+    /// Whether any number of tokens can be taken back.
+    pub(crate) fn can_be_cut(&self) -> bool {
+        !self.recurrent
     }
 
     /// The tokens that still fit.
@@ -86,7 +97,7 @@ impl<'m> Memory<'m> {
         self.fits(tokens.len())?;
         if self.shared(tokens).1 < tokens.len() {
             let new = self.rewind(tokens, 0);
-            self.read(new, false)?;
+            self.read(new, 0)?;
             self.snapshot();
         }
         Ok(())
@@ -100,22 +111,20 @@ impl<'m> Memory<'m> {
         let count = self.rewind(before, spare + 1).len() + 1;
         let new = &tokens[tokens.len() - count..];
         let (body, tail) = new.split_at(if self.recurrent { count.saturating_sub(UNSTABLE_TAIL) } else { 0 });
-        self.read(body, false)?;
+        self.read(body, 0)?;
         self.snapshot();
-        self.read(tail, true)?;
+        self.read(tail, 1)?;
         Ok(count)
     }
 
-    /// Adds tokens, and with `predict` computes the odds of the next. What was read before a stop is kept.
-    pub(crate) fn read(&mut self, tokens: &[LlamaToken], predict: bool) -> Result<()> {
+    /// Adds tokens, and computes what follows each of the last `predicted`. What was read before a stop is kept.
+    pub(crate) fn read(&mut self, tokens: &[LlamaToken], predicted: usize) -> Result<()> {
         let (first, end) = (self.held.len(), self.held.len() + tokens.len());
         for some in tokens.chunks(self.batch_size) {
             inbox::check()?;
             self.batch.clear();
             for (at, &token) in (self.held.len()..).zip(some) {
-                self.batch
-                    .add(token, at as i32, &[0], predict && at + 1 == end)
-                    .map_err(|_| Failure::Memory)?;
+                self.batch.add(token, at as i32, &[0], at + predicted >= end).map_err(|_| Failure::Memory)?;
             }
             if self.context.decode(&mut self.batch).is_err() {
                 self.clear();
@@ -150,6 +159,36 @@ impl<'m> Memory<'m> {
         sound
     }
 
+    /// The state of some of the held tokens.
+    pub(crate) fn state_of(&mut self, part: Range<usize>) -> Option<Vec<u8>> {
+        let (from, to) = (Some(part.start as u32), Some(part.end as u32));
+        self.can_be_cut().then(|| self.context.copy_kv_cache_seq(0, PART, from, to))?.ok()?;
+        let flags = LlamaStateSeqFlags::empty();
+        let mut state = vec![0; self.context.state_seq_get_size_ext(PART, flags)];
+        // SAFETY: `state` has the size that llama.cpp has just given for this sequence and these flags.
+        #[allow(unsafe_code)]
+        let written = unsafe { self.context.state_seq_get_data_ext(state.as_mut_ptr(), PART, flags) };
+        self.context.llama_kv_cache_seq_keep(0);
+        (written == state.len()).then_some(state)
+    }
+
+    /// Adds tokens by their state, which [`Self::state_of`] gave when it held what is held now, and then these.
+    pub(crate) fn take_state(&mut self, state: &[u8], tokens: &[LlamaToken]) -> bool {
+        // SAFETY: llama.cpp wrote these bytes, as their seal has shown, and it checks them against this context.
+        #[allow(unsafe_code)]
+        let is_set = unsafe { self.context.state_seq_set_data_ext(state, PART, LlamaStateSeqFlags::empty()) };
+        let (first, last) =
+            (self.context.kv_cache_seq_pos_min(PART), self.context.kv_cache_seq_pos_max(PART));
+        let sound = is_set
+            && (first as usize, (last + 1) as usize) == (self.held.len(), self.held.len() + tokens.len())
+            && self.context.copy_kv_cache_seq(PART, 0, None, None).is_ok();
+        self.context.llama_kv_cache_seq_keep(0);
+        if sound {
+            self.held.extend(tokens);
+        }
+        sound
+    }
+
     fn fits(&self, tokens: usize) -> Result<()> {
         if tokens > self.context.n_ctx() as usize { Err(Failure::Overflow) } else { Ok(()) }
     }
@@ -158,7 +197,7 @@ impl<'m> Memory<'m> {
     fn rewind<'t>(&mut self, wanted: &'t [LlamaToken], spare: usize) -> &'t [LlamaToken] {
         let (mut keep, covered) = self.shared(wanted);
         if self.fits(keep + wanted.len() - covered + spare).is_err() {
-            keep = self.held.iter().zip(wanted).take_while(|(held, wanted)| held == wanted).count();
+            keep = in_common(&self.held, wanted);
         }
         loop {
             self.cut(keep);
@@ -173,20 +212,25 @@ impl<'m> Memory<'m> {
 
     /// How many held tokens, and how many wanted ones, spell the same start. The two can differ, because a
     /// model doesn't always write a word with the tokens that the tokeniser would choose.
-    fn shared(&self, wanted: &[LlamaToken]) -> (usize, usize) {
+    pub(crate) fn shared(&self, wanted: &[LlamaToken]) -> (usize, usize) {
+        self.shared_by(&self.held, wanted)
+    }
+
+    /// The same, if `held` were held.
+    pub(crate) fn shared_by(&self, held: &[LlamaToken], wanted: &[LlamaToken]) -> (usize, usize) {
         let (mut i, mut j) = (0, 0);
         let mut shared = (0, 0);
         let (mut ours, mut theirs) = (Vec::new(), Vec::new());
         loop {
             if ours == theirs {
-                let same = self.held[i..].iter().zip(&wanted[j..]).take_while(|(a, b)| a == b).count();
+                let same = in_common(&held[i..], &wanted[j..]);
                 (i, j) = (i + same, j + same);
                 shared = (i, j);
                 ours.clear();
                 theirs.clear();
             }
             let (token, at, text) = if theirs.starts_with(&ours) {
-                (self.held.get(i), &mut i, &mut ours)
+                (held.get(i), &mut i, &mut ours)
             } else if ours.starts_with(&theirs) {
                 (wanted.get(j), &mut j, &mut theirs)
             } else {
@@ -201,7 +245,7 @@ impl<'m> Memory<'m> {
     }
 
     /// Keeps at most the first `keep` tokens.
-    fn cut(&mut self, mut keep: usize) {
+    pub(crate) fn cut(&mut self, mut keep: usize) {
         if keep == self.held.len() {
             return;
         }
@@ -238,6 +282,11 @@ impl<'m> Memory<'m> {
             self.snapshots.push((self.held.len(), state));
         }
     }
+}
+
+/// How many tokens two texts begin with alike.
+pub(crate) fn in_common(ours: &[LlamaToken], theirs: &[LlamaToken]) -> usize {
+    ours.iter().zip(theirs).take_while(|(ours, theirs)| ours == theirs).count()
 }
 
 /// The largest context that this computer has the memory for.

@@ -9,6 +9,7 @@ use umc_model::reasoning::TAGS;
 use umc_model::wire::Failure;
 use umc_model::{Message, Role};
 
+use crate::memory::in_common;
 use crate::{Result, Template};
 
 /// A noncharacter, put inside each special token that a message spells. The text on its two sides is
@@ -83,7 +84,7 @@ impl<'m> Prompter<'m> {
         let mut common = self.prompt(&variants[0], false)?.tokens;
         for variant in &variants[1..] {
             let tokens = self.prompt(variant, false)?.tokens;
-            common.truncate(common.iter().zip(&tokens).take_while(|(a, b)| a == b).count());
+            common.truncate(in_common(&common, &tokens));
         }
         Ok(common)
     }

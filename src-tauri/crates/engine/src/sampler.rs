@@ -36,13 +36,14 @@ impl Sampler {
         }
     }
 
-    pub(crate) fn next(&mut self, context: &LlamaContext) -> LlamaToken {
+    /// From the odds at a place in the last batch.
+    pub(crate) fn next(&mut self, context: &LlamaContext, row: i32) -> LlamaToken {
         let grammar = match self {
-            Self::Prose(sampler) => return sampler.sample(context, -1),
+            Self::Prose(sampler) => return sampler.sample(context, row),
             Self::Grammar(grammar) => grammar,
         };
         // Setting a whole vocabulary against a grammar is slow, and the likeliest token nearly always fits.
-        let mut all = context.token_data_array();
+        let mut all = context.token_data_array_ith(row);
         let likeliest = LlamaTokenData::new(all.sample_token_greedy(), 0.0, 0.0);
         let alone = LlamaTokenDataArray::new(vec![likeliest], false).with_sampler(grammar);
         let token = match alone.data[0].logit().is_finite() {

@@ -1,5 +1,5 @@
-//! The saved state of a prompt's client-free start. It is the only state that reaches the disk, and it is
-//! written before its memory has read anything else.
+//! The saved state of a prompt's client-free start. It is the only state that reaches the disk unsealed, and
+//! it is written before its memory has read anything else.
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};

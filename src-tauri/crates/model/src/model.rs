@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use umc_record::ModelUse;
 use umc_worker::Job;
+use zeroize::Zeroizing;
 
 use crate::builtin::Builtin;
+use crate::builtin::wire::Order;
 use crate::reasoning::Splitter;
 use crate::server::Server;
 use crate::{ApiKey, Choice, Delta, Error, Finish, Message, Proxy, Request, Result};
@@ -125,8 +127,22 @@ impl Model {
     /// Has the built-in engine read the start of a coming prompt. What it read before a cancel is kept.
     /// A server is sent nothing.
     pub fn warm(&mut self, messages: &[Message], job: &Job) -> Result<()> {
+        self.tell_engine(&Order::Warm(within_limit(messages)?.to_vec()), job)
+    }
+
+    /// Gives the built-in engine a folder for its state, and the key that seals it. What is there isn't read again.
+    pub fn save_in(&mut self, (folder, key): (PathBuf, Zeroizing<[u8; 32]>), job: &Job) -> Result<()> {
+        self.tell_engine(&Order::SaveIn { folder, key }, job)
+    }
+
+    /// Has it save there what it has read of the prompts that begin with these messages, and nothing else.
+    pub fn save(&mut self, messages: &[Message], job: &Job) -> Result<()> {
+        self.tell_engine(&Order::Save(within_limit(messages)?.to_vec()), job)
+    }
+
+    fn tell_engine(&mut self, order: &Order, job: &Job) -> Result<()> {
         match &mut self.0 {
-            Kind::Builtin(builtin) => builtin.warm(within_limit(messages)?, job),
+            Kind::Builtin(builtin) => builtin.carry_out(order, job),
             Kind::Server(_) => Ok(()),
         }
     }

@@ -17,6 +17,14 @@ pub(crate) fn create_new(path: &Path) -> io::Result<File> {
     owner_only().create_new(true).open(path)
 }
 
+/// Makes an owner-only folder, and any that are missing above it.
+pub(crate) fn create_folder(path: &Path) -> io::Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(path)
+}
+
 /// Makes a folder's names durable. Windows has no such call, and journals them itself.
 pub(crate) fn sync_folder(folder: &Path) -> io::Result<()> {
     if cfg!(unix) { umc_worker::flush(&File::open(folder)?) } else { Ok(()) }
@@ -66,6 +74,18 @@ impl Folder {
 
     pub fn vault(&self, file: &str) -> PathBuf {
         self.vaults().join(format!("{file}.db"))
+    }
+
+    /// Holds a folder for each vault whose prompts the built-in engine has read, under the vault's file name.
+    pub fn engine_states(&self) -> PathBuf {
+        self.0.join("engine-state")
+    }
+
+    /// Deletes the engine state of some vaults.
+    pub fn drop_engine_states(&self, is_meant: impl Fn(&str) -> bool) {
+        for file in names(&self.engine_states()).filter(|file| is_meant(file)) {
+            crate::engine_state::remove(&self.engine_states().join(file));
+        }
     }
 
     /// Where a vault is built. It counts only once the key file names it.
@@ -128,6 +148,7 @@ impl Folder {
                 let _ = fs::remove_file(self.vaults().join(format!("{file}.{end}")));
             }
         }
+        self.drop_engine_states(|file| !is_current(file));
         crate::atomic::sweep(&self.0);
     }
 }

@@ -4,13 +4,17 @@ use anyhow::{Result, ensure};
 use xshell::cmd;
 
 use crate::project::{LINUX, Profile, Project};
-use crate::setup::{self, EMBEDDER, LAPTOP_MODEL, PYTHON_SOURCES, TEST_MODEL};
+use crate::setup::{self, EMBEDDER, LAPTOP_MODEL, PYTHON_SOURCES};
 
 pub fn run(project: &Project, options: &[&str]) -> Result<()> {
     ensure!(LINUX, "the benchmark runs only on Linux");
     let (shell, cache) = (&project.shell, project.cache.join("bench"));
     setup::for_testing(project)?;
-    ensure!(setup::has_conda(project, "llama.cpp"), "a peer comes from conda-forge; {}", setup::GET_CONDA);
+    ensure!(
+        setup::has_conda(project, "llama.cpp"),
+        "a tokeniser comes from conda-forge; {}",
+        setup::GET_CONDA
+    );
     setup::debian(project, "fonts-urw-base35 tesseract-ocr tesseract-ocr-eng time")?;
     setup::node(project, "tests")?;
     shell.create_dir(&cache)?;
@@ -20,7 +24,6 @@ pub fn run(project: &Project, options: &[&str]) -> Result<()> {
     let bench = programs.umc.with_file_name("umc-bench");
     let paths = [
         ("UMC_BENCH_CACHE", cache),
-        ("UMC_CHAT_MODEL", project.models.join(TEST_MODEL)),
         ("UMC_LAPTOP_MODEL", setup::model(project, LAPTOP_MODEL)?),
         ("UMC_EMBEDDER", project.models.join(EMBEDDER)),
         ("UMC_LLAMA", setup::conda_programs(project, "llama.cpp")),

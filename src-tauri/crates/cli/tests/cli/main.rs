@@ -11,6 +11,7 @@ mod days;
 mod disks;
 mod documents;
 mod drafts;
+mod engine_state;
 mod find;
 mod format_1;
 mod history;

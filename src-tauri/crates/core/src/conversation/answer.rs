@@ -75,9 +75,14 @@ impl Engagement {
         let said =
             |it: &mut Conversation| it.turns.iter().map(|turn| turn.shown.user.clone()).collect::<Vec<_>>();
         proposed.sources.extend(self.with_conversation(said)?);
-        self.conclude(turn, Some(proposed), |conversation| {
+        let exchange = self.conclude(turn, Some(proposed), |conversation| {
             conversation.opening = Some(builder.opening);
             conversation.summarised_through = builder.summarised_through;
-        })
+        })?;
+        // Otherwise the proposals come first.
+        if !exchange.proposing {
+            self.save_engine_state_later();
+        }
+        Ok(exchange)
     }
 }

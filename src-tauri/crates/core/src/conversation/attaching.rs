@@ -161,7 +161,9 @@ impl Engagement {
             attached.extend((!attached.contains(&document)).then_some(document));
         }
         self.open_latest()?;
-        self.with_conversation(|it| it.attached = attached)
+        self.with_conversation(|it| it.attached = attached)?;
+        self.read_ahead_later();
+        Ok(())
     }
 }
 

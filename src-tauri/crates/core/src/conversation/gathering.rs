@@ -1,6 +1,5 @@
 //! What memory adds to a turn: the notes and passages of its prompt.
 
-use umc_model::Message;
 use umc_protocol::message::documents::follows_up;
 use umc_protocol::message::{self, Intent};
 use umc_protocol::text::clean;
@@ -12,7 +11,6 @@ use super::prompt::{History, PromptBuilder};
 use super::shelf::PassageNo;
 use crate::engagement::store::filter;
 use crate::engagement::workers::Workers;
-use crate::view::ReadAs;
 use crate::{Job, Result};
 
 pub(crate) const MAX_REQUESTS: usize = 3;
@@ -79,15 +77,6 @@ impl Workers {
     pub(super) fn prompt_builder(&self, history: History) -> Result<PromptBuilder> {
         let (user, preferences) = (self.engagement.settings()?, self.engagement.preferences_to_send()?);
         self.with_store(|store| PromptBuilder::new(store, user, preferences, history))
-    }
-
-    /// The messages that the next prompt will begin with, whatever the user says.
-    pub fn prompt_start(&self) -> Result<Vec<Message>> {
-        let history = self.engagement.with_state(|state| History::of(state, None))?;
-        let builder = self.prompt_builder(history)?;
-        // A document takes minutes to read, so that waits until it is asked about.
-        let has_whole = builder.last_read().iter().any(|it| it.read_as == ReadAs::Whole);
-        Ok(if has_whole { builder.compose_opening() } else { builder.compose(None).messages })
     }
 
     /// Loads all of a document and gives it as a model would have it, unless it has more bytes than `most`.

@@ -7,6 +7,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use umc_protocol::guard;
 use umc_protocol::phrase::{self, OffRecord};
+use umc_protocol::prompt::Hint;
 use umc_record::{ConversationNo, Digest, EntryNo};
 use umc_vault::{Keeping, NewTurn, ProposalNo, TurnNo};
 
@@ -51,6 +52,9 @@ pub(crate) type KeptProposals = BTreeMap<u32, (Option<ProposalNo>, Digest)>;
 #[serde(default)]
 pub(super) struct Details {
     pub plans: Vec<ContextPlan>,
+    /// With these two, a reopened conversation gives the prompt that the engine has read before.
+    pub hint: Option<Hint>,
+    pub opening: Option<ContextPlan>,
     pub read: Vec<DocumentRead>,
     pub notices: Vec<String>,
     pub recalled: u32,
@@ -132,6 +136,8 @@ impl Turn {
             plans: plans
                 .map(|plan| ContextPlan { topic: None, passages: Vec::new(), ..plan.clone() })
                 .collect(),
+            hint: self.rounds.first().and_then(|round| round.hint),
+            opening: conversation.opening.clone(),
             read: self.shown.read.clone(),
             notices: self.shown.notices.clone(),
             recalled: self.shown.recalled,
@@ -262,7 +268,10 @@ impl Engagement {
 
     pub(super) fn write_conversations(&self, writing: &Writing) -> Result<()> {
         self.write_apart(writing)?;
-        let (id, has_text) = self.with_conversation(|it| (it.id, it.has_text()))?;
+        let (id, has_text, is_off) = self.with_conversation(|it| (it.id, it.has_text(), it.off_record))?;
+        if is_off {
+            self.drop_engine_state()?;
+        }
         if id.is_none() && has_text && self.with_store(|store| Ok(store.read_only()?.is_none()))? {
             let id = self.with_store(Store::start_conversation)?;
             self.with_conversation(|it| it.id = Some(id))?;
@@ -304,7 +313,8 @@ impl Engagement {
         if keep {
             self.keep_conversations()
         } else {
-            self.while_writing(|_| self.with_state(|it| it.note_not_kept()))
+            self.while_writing(|_| self.with_state(|it| it.note_not_kept()))?;
+            self.drop_engine_state()
         }
     }
 }

@@ -1,5 +1,6 @@
 //! Conversations, a turn with its two calls, the prompt, and transcripts.
 
+mod ahead;
 mod answer;
 pub(crate) mod apart;
 mod attaching;

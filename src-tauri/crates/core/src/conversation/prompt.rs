@@ -205,6 +205,16 @@ impl PromptBuilder {
         self.history.last().map_or(&[], |turn| &turn.shown.read)
     }
 
+    /// The documents that the next prompt will hold whole, if they fit and its message means no other.
+    pub(super) fn likely_whole(&self) -> Vec<EntryNo> {
+        let whole = self.last_read().iter().filter(|it| it.read_as == ReadAs::Whole);
+        let stay = whole.filter(|it| !it.is_attached || self.attached.contains(&it.document));
+        match self.history.is_empty() {
+            true => self.attached.clone(),
+            false => stay.map(|it| it.document).collect(),
+        }
+    }
+
     /// The same for every turn within its reach.
     pub(super) fn all_read(&self) -> impl Iterator<Item = &DocumentRead> {
         self.history.iter().flat_map(|turn| &turn.shown.read)
@@ -327,6 +337,8 @@ impl PromptBuilder {
         }
         if current.is_some() {
             prompt.messages.pop();
+        } else if !self.whole.is_empty() && !first.is_empty() {
+            prompt.push(Role::User, first);
         }
         prompt
     }

@@ -24,10 +24,14 @@ pub(crate) fn fixed_start() -> Vec<Message> {
     [Message::new(Role::System, propose::INSTRUCTIONS)].into_iter().chain(examples).collect()
 }
 
+/// The prompt that has a model fill in a form.
+pub fn form_prompt(form: &Form) -> Vec<Message> {
+    [fixed_start(), vec![Message::new(Role::User, prompt::defuse(&form.question))]].concat()
+}
+
 /// Has a model fill in one form about the candidates.
 pub(crate) fn fill_in(model: &mut Model, form: &Form, candidates: &mut Candidates, job: &Job) -> Result<()> {
-    let question = Message::new(Role::User, prompt::defuse(&form.question));
-    let messages = &[fixed_start(), for_place(vec![question], &model.usage().place)].concat();
+    let messages = &for_place(form_prompt(form), &model.usage().place);
     let shape = Some(Shape { grammar: &form.grammar, schema: &propose::SCHEMA });
     let (request, mut answer) =
         (Request { messages, max_tokens: room_after(model, messages, job)?, shape }, String::new());
@@ -100,6 +104,7 @@ impl Engagement {
             let cards = self.put_forward(&mut claim.shown, proposed)?;
             self.with_state(|state| job.check().map(|()| state.finish_proposing(claim.shown, cards)))??;
             self.keep_conversations()?;
+            self.save_engine_state_later();
         }
     }
 }

@@ -4,6 +4,7 @@
 use umc_record::{ConversationNo, Digest};
 use umc_vault::{KeptTurn, ProposalNo, TurnNo};
 
+use super::context::ContextPlan;
 use super::keeping::{Details, Kept, Storage, Writing, stored_form};
 use super::turns::{Conversation, Round, Turn};
 use crate::engagement::state::EngagementState;
@@ -21,12 +22,13 @@ struct Page {
     has_earlier: bool,
     /// How many of the last turns the model had in full.
     in_view: Option<usize>,
+    opening: Option<ContextPlan>,
 }
 
 fn reopened(stored: KeptTurn, details: Details) -> Turn {
     let KeptTurn { id, time, said, in_reach, .. } = stored;
-    let Details { plans, read, notices, recalled, is_pasted, proposing, .. } = details;
-    let round = in_reach.then(|| Round { plans, prose: said.assistant.clone(), ..Round::default() });
+    let Details { plans, hint, read, notices, recalled, is_pasted, proposing, .. } = details;
+    let round = in_reach.then(|| Round { plans, hint, prose: said.assistant.clone(), ..Round::default() });
     let (user, prose, stopped) = (said.user, said.assistant, said.stopped);
     let shown = Exchange { id, time, user, prose, stopped, read, notices, recalled, ..Exchange::default() };
     Turn {
@@ -59,9 +61,9 @@ fn read_page(store: &Store, conversation: ConversationNo, before: Option<TurnNo>
     let mut stored = store.turns(conversation, before, PAGE as u32 + 1)?;
     let mut page = Page { has_earlier: stored.len() > PAGE, ..Page::default() };
     for turn in stored.drain(usize::from(page.has_earlier)..) {
-        let details: Details =
+        let mut details: Details =
             turn.details.as_deref().map_or(Ok(Details::default()), serde_json::from_str)?;
-        page.in_view = details.in_view;
+        (page.in_view, page.opening) = (details.in_view, details.opening.take().filter(|_| turn.in_reach));
         let cards =
             store.proposals(turn.id)?.into_iter().map(|(row, json)| Ok((row, read_card(store, &json)?)));
         page.turns.push((reopened(turn, details), cards.collect::<Result<_>>()?));
@@ -125,10 +127,11 @@ impl Engagement {
     fn open_stored(&self, _: &Writing, id: ConversationNo) -> Result<()> {
         // First, so that a removal that comes while the page is read is caught up with.
         let (size, draft) = self.with_store(|store| Ok((store.size()?, store.draft(id)?)))?;
-        let (draft, page) = (draft.ok_or(Error::NoSuch("conversation"))?, self.stored_page(id, None)?);
+        let (draft, mut page) = (draft.ok_or(Error::NoSuch("conversation"))?, self.stored_page(id, None)?);
         self.with_state(|state| {
-            let in_view = page.in_view;
+            let (in_view, opening) = (page.in_view, page.opening.take());
             state.switch_to(Conversation::stored(id, draft));
+            state.conversation.opening = opening;
             state.prepend(page)?;
             state.conversation.narrow_view(in_view.unwrap_or(usize::MAX));
             state.conversation.attach_as_last_time();
@@ -174,6 +177,8 @@ impl Engagement {
         })?;
         if self.is_off_record()? {
             self.replace_workers()?;
+        } else {
+            self.read_ahead_later();
         }
         self.chat()
     }

@@ -84,6 +84,7 @@ impl Engagement {
         if change == Change::Closed {
             self.drop_temporary(RetireCause::Closed)?;
             self.drop_state()?;
+            self.drop_engine_state()?;
         }
         self.with_store(|store| match approved {
             Some(approved) => store.commit(approved).map(drop),

@@ -11,16 +11,19 @@ use umc_model::{Choice, Embedder, Model};
 use umc_worker::CANCEL_POLL;
 
 use super::store::Store;
-use crate::view::Assistant;
 use crate::{Engagement, Job, Result};
+
+type ModelSlot = Option<(Choice, Model)>;
 
 pub(super) struct Processes {
     store: Mutex<Store>,
-    model: Mutex<Option<(Choice, Model)>>,
+    model: Mutex<ModelSlot>,
     embedder: Mutex<Option<Embedder>>,
     /// Held by the one thread that embeds what is pending.
     indexing: Mutex<()>,
     job: Job,
+    /// Work that the model does while nobody waits for it.
+    spare_time: Mutex<Job>,
 }
 
 /// Where an engagement's state has its workers.
@@ -53,8 +56,14 @@ pub(crate) struct Workers {
 
 /// Waits for a mutex that background work may hold for long, unless the job is cancelled first.
 fn wait_for<'a, T>(mutex: &'a Mutex<T>, job: &Job) -> Result<MutexGuard<'a, T>> {
+    wait_for_with(mutex, job, || {})
+}
+
+/// The same, and calls `urge` before each try.
+fn wait_for_with<'a, T>(mutex: &'a Mutex<T>, job: &Job, urge: impl Fn()) -> Result<MutexGuard<'a, T>> {
     loop {
         job.check()?;
+        urge();
         if let Some(guard) = mutex.try_lock_for(CANCEL_POLL) {
             return Ok(guard);
         }
@@ -71,15 +80,49 @@ impl Workers {
         work(&mut self.processes.store.lock())
     }
 
+    /// A job for the model that ends when it is wanted for anything else.
+    pub fn spare_time(&self) -> Job {
+        let job = self.job().part();
+        std::mem::replace(&mut *self.processes.spare_time.lock(), job.clone()).cancel();
+        job
+    }
+
     /// The model in use, opened if need be.
     pub fn model(&self, job: &Job) -> Result<MappedMutexGuard<'_, Model>> {
+        self.opened(
+            wait_for_with(&self.processes.model, job, || self.processes.spare_time.lock().cancel())?,
+            job,
+        )
+    }
+
+    /// The model, if it is open.
+    pub fn open_model(&self, job: &Job) -> Result<Option<MappedMutexGuard<'_, Model>>> {
+        let slot = wait_for(&self.processes.model, job)?;
+        Ok(MutexGuard::try_map(slot, |slot| slot.as_mut().map(|(_, model)| model)).ok())
+    }
+
+    /// The model in use, opened if need be, once what it does in its spare time is over.
+    pub fn model_when_free(&self, job: &Job) -> Result<MappedMutexGuard<'_, Model>> {
+        self.opened(wait_for(&self.processes.model, job)?, job)
+    }
+
+    fn opened<'a>(
+        &self,
+        mut slot: MutexGuard<'a, ModelSlot>,
+        job: &Job,
+    ) -> Result<MappedMutexGuard<'a, Model>> {
         let unlocked = &self.engagement.unlocked;
         let choice = unlocked.chosen_model()?;
-        let mut slot = wait_for(&self.processes.model, job)?;
         let loaded = match slot.take().filter(|(loaded, _)| *loaded == choice) {
             Some(loaded) => loaded,
             None => {
-                let model = unlocked.open_model(&choice, job)?;
+                let mut model = unlocked.open_model(&choice, job)?;
+                // A full or read-only disk costs only time.
+                if matches!(choice, Choice::File { .. })
+                    && let Ok(folder) = self.with_store(|store| Ok(store.engine_state()?))
+                {
+                    model.save_in(folder, job)?;
+                }
                 let opened = Some((choice.clone(), model.usage().place));
                 unlocked.with_state(|state| state.opened_model = opened)?;
                 (choice, model)
@@ -131,16 +174,6 @@ impl Workers {
             }
         });
     }
-
-    fn read_ahead(&self) -> Result<()> {
-        // Only the built-in engine: a server hears nothing until the user sends a message.
-        if let Some(Assistant::Model { choice: Choice::File { .. } }) = self.engagement.assistant()? {
-            self.with_store(|store| store.writable())?;
-            let mut model = self.model(self.job())?;
-            model.warm(&self.prompt_start()?, self.job())?;
-        }
-        Ok(())
-    }
 }
 
 impl Engagement {
@@ -165,8 +198,9 @@ impl Engagement {
         if let Some(workers) = self.running_workers()? {
             return Ok(workers);
         }
-        let (model, embedder, indexing, job) = Default::default();
-        let fresh = Arc::new(Processes { store: Mutex::new(self.open()?), model, embedder, indexing, job });
+        let (model, embedder, indexing, job, spare_time) = Default::default();
+        let store = Mutex::new(self.open()?);
+        let fresh = Arc::new(Processes { store, model, embedder, indexing, job, spare_time });
         let key = self.key.as_str();
         let processes = self.unlocked.with_state(|state| {
             let is_active = state.engagements.active() == Some(key);

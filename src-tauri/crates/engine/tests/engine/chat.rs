@@ -1,6 +1,7 @@
 //! The built-in engine's replies, and what it reads for each.
 
 use libtest_mimic::Trial;
+use umc_engine::Plain;
 use umc_model::wire::Failure;
 use umc_model::{End, Error, MAX_PROMPT_BYTES, Message, Model, Options, Request, Role};
 use umc_worker::Job;
@@ -12,6 +13,7 @@ pub fn trials() -> Vec<Trial> {
         trial(answers_from_what_it_is_told_and_forgets_what_is_taken_back),
         trial(later_turn_reads_only_the_new_message),
         trial(reply_in_unusual_tokens_is_not_read_again),
+        trial(drafting_writes_what_one_token_at_a_time_would),
         trial(warming_reads_ahead_and_drops_nothing),
         trial(prompt_read_aside_costs_the_conversation_nothing),
         trial(cancelled_warming_keeps_what_it_read),
@@ -67,6 +69,26 @@ fn reply_in_unusual_tokens_is_not_read_again() {
     assert_ne!(finish.tokens, usual, "the tokens were the usual ones, so nothing was tested");
     messages.extend([Message::new(Role::Assistant, text), Message::new(Role::User, "Go on.")]);
     assert!(read(&mut model, &messages) <= 15);
+}
+
+fn drafting_writes_what_one_token_at_a_time_would() {
+    let (mut model, mut random) = (model(), fastrand::Rng::with_seed(5));
+    let mut words = ["rent", "notice", "deposit", "repairs", "insurance", "parking"];
+    let compare = |plain: &mut Plain| {
+        for _ in 0..3 {
+            random.shuffle(&mut words);
+            let text = |verb| {
+                format!("On Monday the tenant {verb} about the {}, and then she left.", words.join(", the "))
+            };
+            let messages = &conversation(&format!("Copy this exactly:\n{}", text("asked")));
+            // The first draft is wrong at the verb, and the model is free from there on.
+            let grammar = r#"root ::= "On Monday the tenant wrote about the" [^.]+ ".""#;
+            let request = Request { messages, max_tokens: 60, shape: Some(shape(grammar)) };
+            assert_eq!(plain.reply(&request).unwrap().text, text("wrote"));
+            assert_eq!(ask(&mut model, messages, 60, Some(grammar)).unwrap().0, text("wrote"));
+        }
+    };
+    Plain::with(&chat_file(), Some(1), compare).unwrap();
 }
 
 fn warming_reads_ahead_and_drops_nothing() {

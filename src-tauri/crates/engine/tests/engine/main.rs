@@ -6,6 +6,7 @@ mod changes;
 mod chat;
 mod embed;
 mod files;
+mod saved;
 mod servers;
 mod template;
 
@@ -24,6 +25,7 @@ fn main() {
         chat::trials(),
         embed::trials(),
         files::trials(),
+        saved::trials(),
         servers::trials(),
         template::trials(),
     ];

@@ -50,8 +50,8 @@ impl Builtin {
         }
     }
 
-    pub(crate) fn warm(&mut self, messages: &[Message], job: &Job) -> Result<()> {
-        self.link.ask(&Order::Warm(messages.to_vec()), job).map(drop)
+    pub(crate) fn carry_out(&mut self, order: &Order, job: &Job) -> Result<()> {
+        self.link.ask(order, job).map(drop)
     }
 
     pub(crate) fn reply(

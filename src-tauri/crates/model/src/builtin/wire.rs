@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use umc_record::Digest;
+use zeroize::Zeroizing;
 
 use crate::{Finish, Message};
 
@@ -19,6 +20,13 @@ pub enum Order {
     LoadChat(Load),
     Count(Vec<Message>),
     Warm(Vec<Message>),
+    /// From now on, what was saved in this engagement's folder isn't read again.
+    SaveIn {
+        folder: PathBuf,
+        key: Zeroizing<[u8; 32]>,
+    },
+    /// Saves there what has been read of the prompts that begin with these messages.
+    Save(Vec<Message>),
     Reply {
         messages: Vec<Message>,
         max_tokens: u32,
@@ -59,7 +67,7 @@ pub enum Answer {
     Text(String),
     Loaded { context: u32 },
     Counted(u32),
-    Warmed,
+    Done,
     Finished(Finish),
     Vectors(Vec<Vec<f32>>),
     Scores(Vec<f32>),

@@ -34,8 +34,14 @@ impl Context<'_> {
         let lists = lists.into_iter().filter(|(_, items)| !items.is_empty()).map(|(heading, items)| {
             items.iter().fold(format!("{heading}:"), |list, item| format!("{list}\n- {}", inert(item)))
         });
-        let opening = self.parties.map(|parties| parties.prose()).into_iter().chain(today);
-        opening.chain(lists).chain(self.excerpts.iter().map(Excerpt::block)).collect::<Vec<_>>().join("\n\n")
+        // The day comes after what seldom changes, which the engine then needn't read again.
+        let opening = self.parties.map(|parties| parties.prose()).into_iter();
+        opening
+            .chain(lists)
+            .chain(today)
+            .chain(self.excerpts.iter().map(Excerpt::block))
+            .collect::<Vec<_>>()
+            .join("\n\n")
     }
 }
 

@@ -45,7 +45,7 @@ impl Store {
             let _ = self.home.catalogue().advance(&self.slot.file, &summary);
         }
         if asks_scrub {
-            let _ = database::scrub(&self.db);
+            let _ = self.scrub();
         }
         Ok(done)
     }

@@ -7,11 +7,12 @@ mod documents;
 pub(crate) mod read;
 mod verify;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use rusqlite::{Connection, OpenFlags};
 use umc_record::{Actor, Checkpoint, Content, Digest, Draft, EntryNo, Profile, SigningKey, Tree, Via};
+use zeroize::Zeroizing;
 
 pub(crate) use conversations::turn;
 pub use conversations::{
@@ -25,7 +26,7 @@ use crate::catalogue::Summary;
 use crate::database::{self, SCRUB_TABLE, Schema, from_json, to_json};
 use crate::files::{Folder, sync_folder};
 use crate::keys::{Keys, Slot};
-use crate::{Error, Home, Result, search};
+use crate::{Error, Home, Result, engine_state, search};
 
 pub(crate) const SCHEMA: Schema = Schema { name: "session's file", steps: &[format_1, format_2] };
 
@@ -176,8 +177,29 @@ impl Store {
             }
             Some(_) => Ok(()),
         };
-        let _ = database::scrub(&db);
-        Ok(Self { db, index: search::Cache::default(), home: home.clone(), slot: slot.clone(), soundness })
+        let store = Self { db, index: Default::default(), home: home.clone(), slot: slot.clone(), soundness };
+        let _ = store.scrub();
+        Ok(store)
+    }
+
+    /// Removes the traces of deletions, if any are due.
+    fn scrub(&self) -> Result<()> {
+        if database::scrub_due(&self.db)?.is_some() {
+            self.drop_engine_state();
+        }
+        database::scrub(&self.db)
+    }
+
+    /// Deletes what the built-in engine has saved of this session's prompts. Preferences are in every session's.
+    pub fn drop_engine_state(&self) {
+        self.home.folder().drop_engine_states(|file| self.slot.preferences || file == self.slot.file);
+    }
+
+    /// The folder for that state, and its key. Both are made if they aren't there.
+    pub fn engine_state(&self) -> Result<(PathBuf, Zeroizing<[u8; 32]>)> {
+        let folder = self.home.folder().engine_states().join(&self.slot.file);
+        let key = engine_state::key_in(&folder, &self.home.keys()?.get(&self.slot.database_label())?)?;
+        Ok((folder, Zeroizing::new(*key.bytes())))
     }
 
     /// Keeps other writers out until the store is dropped.
