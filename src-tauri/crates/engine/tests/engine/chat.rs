@@ -1,5 +1,7 @@
 //! The built-in engine's replies, and what it reads for each.
 
+use std::ops::Range;
+
 use libtest_mimic::Trial;
 use umc_engine::Plain;
 use umc_model::wire::Failure;
@@ -73,19 +75,18 @@ fn reply_in_unusual_tokens_is_not_read_again() {
 
 fn drafting_writes_what_one_token_at_a_time_would() {
     let (mut model, mut random) = (model(), fastrand::Rng::with_seed(5));
-    let mut words = ["rent", "notice", "deposit", "repairs", "insurance", "parking"];
     let compare = |plain: &mut Plain| {
-        for _ in 0..3 {
-            random.shuffle(&mut words);
-            let text = |verb| {
-                format!("On Monday the tenant {verb} about the {}, and then she left.", words.join(", the "))
-            };
-            let messages = &conversation(&format!("Copy this exactly:\n{}", text("asked")));
-            // The first draft is wrong at the verb, and the model is free from there on.
-            let grammar = r#"root ::= "On Monday the tenant wrote about the" [^.]+ ".""#;
-            let request = Request { messages, max_tokens: 60, shape: Some(shape(grammar)) };
-            assert_eq!(plain.reply(&request).unwrap().text, text("wrote"));
-            assert_eq!(ask(&mut model, messages, 60, Some(grammar)).unwrap().0, text("wrote"));
+        for from in [(); 3].map(|()| random.u32(10..40)) {
+            // Counting leaves no near ties. A draft is wrong where the grammar skips, and right after that.
+            let count = |steps: Range<u32>| steps.map(|it| format!("{}, ", from + it)).collect::<String>();
+            let messages = &conversation(&format!("Copy this: {}", count(0..30)));
+            let grammar = format!(r#"root ::= "{}{}" [0-9, ]{{200}}"#, count(0..3), count(10..15));
+            let request = Request { messages, max_tokens: 60, shape: Some(shape(&grammar)) };
+            assert_eq!(plain.reply(&request).unwrap().text, count(0..3) + &count(10..22));
+            assert_eq!(
+                ask(&mut model, messages, 60, Some(&grammar)).unwrap().0,
+                count(0..3) + &count(10..22)
+            );
         }
     };
     Plain::with(&chat_file(), Some(1), compare).unwrap();
