@@ -92,6 +92,7 @@ pub fn cards(office: &mut Office, peer: &mut Plain) -> Result<()> {
         engagement.open_conversation(None)?;
         ensure!(engagement.send(Some(&message), &Yes, &job, &mut |_| {})?.proposing, "no second call is due");
         ours.push(timed(|| engagement.propose(&job))?);
+        engagement.save_engine_state()?;
         let form = form_of(&message)?;
         let shape = Some(Shape { grammar: &form.grammar, schema: &SCHEMA });
         peer.forget();

@@ -2,6 +2,7 @@
 //! and names all that came before them, so a turn adds only its own, and conversations share their beginning.
 //! A piece that is lost, damaged or can't be written costs only time.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 use std::time::SystemTime;
 
@@ -71,7 +72,7 @@ impl Saved {
         while let Some((index, part)) = self.piece_at(&target, in_common(memory.held(), &target)) {
             inbox::check()?;
             let Piece { file, tokens, .. } = &self.pieces[index];
-            let Some(state) = self.folder.read(file).filter(|_| file.touch()) else {
+            let Some(state) = self.folder.read(file) else {
                 self.pieces.swap_remove(index).file.delete();
                 continue;
             };
@@ -104,6 +105,10 @@ impl Saved {
                 }
             }
         }
+        // Last to first, so that a conversation that has to make room loses its end before its beginning.
+        let mut used: Vec<_> = self.pieces.iter().filter(|it| !it.part_of(&tokens).is_empty()).collect();
+        used.sort_by_key(|piece| Reverse(piece.from));
+        used.iter().for_each(|piece| _ = piece.file.touch());
         Ok(())
     }
 

@@ -3,6 +3,8 @@
 
 use umc_model::{Choice, Message, Model};
 use umc_protocol::guard;
+use umc_record::Kind;
+use umc_vault::{LogFilter, TurnNo};
 
 use super::prompt::History;
 use super::turns::Turn;
@@ -14,11 +16,12 @@ use crate::{Engagement, Job, Result};
 const MOST_BYTES_A_TOKEN: usize = 4;
 
 impl Turn {
-    /// Whether the vault has the turn, with nothing masked.
-    fn is_kept_as_said(&self, allow_sensitive: bool) -> bool {
+    /// Whether the turn is among those that the vault has, with nothing masked.
+    fn is_kept_as_said(&self, stored: &[TurnNo], allow_sensitive: bool) -> bool {
         let written = self.rounds.iter().flat_map(|round| round.verbatim.iter().chain([&round.prose]));
         let mut said = written.chain([&self.shown.user]).chain(&self.shown.requests);
-        self.kept().is_some() && said.all(|text| guard::mask(text, allow_sensitive) == *text)
+        self.kept().is_some_and(|kept| stored.binary_search(&kept.id).is_ok())
+            && said.all(|text| guard::mask(text, allow_sensitive) == *text)
     }
 }
 
@@ -43,10 +46,9 @@ impl Workers {
     }
 
     /// Loads the model and has it read the start of the next prompt, until something else needs it.
-    pub(crate) fn read_ahead(&self) -> Result<()> {
+    pub(crate) fn read_ahead(&self, job: &Job) -> Result<()> {
         if self.has_engine()? {
             self.with_store(|store| store.writable())?;
-            let job = &self.spare_time();
             let mut model = self.model_when_free(self.job())?;
             job.check()?;
             let history = self.engagement.with_state(|state| History::of(state, None))?;
@@ -58,18 +60,27 @@ impl Workers {
         Ok(())
     }
 
-    fn save_engine_state(&self, job: &Job) -> Result<()> {
-        let Some(mut model) = self.open_model(job)? else { return Ok(()) };
-        // After the model has its key, so that what was erased before then isn't among the words that it may save.
-        self.engagement.catch_up()?;
-        let profile = self.with_store(|store| store.writable())?;
-        let history = self.engagement.with_state(|state| {
-            let turns = state.conversation.turns.iter().filter(|turn| !turn.rounds.is_empty());
-            let mut unkept = turns.filter(|turn| !turn.is_kept_as_said(profile.allow_sensitive));
-            let first_unkept = unkept.next().map(|turn| turn.shown.id);
-            (!state.conversation.off_record).then(|| History::of(state, first_unkept))
+    /// The conversation up to the first turn that the vault doesn't have as it was said. Another process may have
+    /// erased one, or taken it back. Gives nothing off the record.
+    fn kept_history(&self) -> Result<Option<History>> {
+        let (stored, seen) = self.engagement.with_conversation(|it| (it.first_kept(), it.cleared_through))?;
+        let (profile, in_reach) = self.with_store(|store| {
+            let erases = store.log(&LogFilter { kinds: &[Kind::Erase], limit: 1, ..LogFilter::default() })?;
+            let stored = stored.filter(|_| erases.iter().all(|erase| erase.number() <= seen));
+            let in_reach = stored.map(|(id, first)| store.turns_in_reach(id, first)).transpose()?;
+            Ok((store.writable()?, in_reach.unwrap_or_default()))
         })?;
-        let Some(history) = history else { return Ok(()) };
+        self.engagement.with_state(|state| {
+            let mut turns = state.conversation.turns.iter().filter(|turn| !turn.rounds.is_empty());
+            let unkept = turns.find(|turn| !turn.is_kept_as_said(&in_reach, profile.allow_sensitive));
+            (!state.conversation.off_record).then(|| History::of(state, unkept.map(|turn| turn.shown.id)))
+        })
+    }
+
+    fn save_engine_state(&self, job: &Job) -> Result<()> {
+        // The model has its key first. Whatever is erased from then on takes that key with it.
+        let Some(mut model) = self.open_model(job)? else { return Ok(()) };
+        let Some(history) = self.kept_history()? else { return Ok(()) };
         let start = self.prompt_start(history, &model)?;
         Ok(model.save(&start, job)?)
     }
@@ -77,9 +88,12 @@ impl Workers {
 
 impl Engagement {
     /// Does work for the active engagement in the background. Whatever fails there costs only time.
-    fn in_spare_time(&self, work: fn(&Workers) -> Result<()>) {
-        if let Ok(Some(workers)) = self.kept_workers() {
-            std::thread::spawn(move || work(&workers));
+    fn in_spare_time(&self, work: fn(&Workers, &Job) -> Result<()>) {
+        if let Ok(Some(workers)) = self.kept_workers()
+            && workers.has_engine().unwrap_or(false)
+        {
+            let job = workers.spare_time();
+            std::thread::spawn(move || work(&workers, &job));
         }
     }
 
@@ -88,7 +102,7 @@ impl Engagement {
     }
 
     pub(super) fn save_engine_state_later(&self) {
-        self.in_spare_time(|workers| workers.engagement.save_engine_state());
+        self.in_spare_time(Workers::save_engine_state);
     }
 
     /// Deletes what was saved, and its key. Nothing more is saved until the workers are replaced.

@@ -205,9 +205,7 @@ impl Engagement {
     /// Takes out of the model's reach each turn that the vault has, whose rules cover the turns that aren't in RAM.
     pub(super) fn follow_stored_reach(&self) -> Result<()> {
         self.while_writing(|_| {
-            let first_kept =
-                |it: &mut Conversation| it.id.zip(it.turns.iter().find_map(|it| Some(it.kept()?.id)));
-            let Some((id, first)) = self.with_conversation(first_kept)? else { return Ok(()) };
+            let Some((id, first)) = self.with_conversation(|it| it.first_kept())? else { return Ok(()) };
             let in_reach = self.with_store(|store| Ok(store.turns_in_reach(id, first)?))?;
             self.with_conversation(|it| {
                 let is_out =

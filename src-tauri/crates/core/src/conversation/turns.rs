@@ -170,9 +170,14 @@ impl Conversation {
         self.has_turn_on_record() || !self.draft_to_keep().is_empty()
     }
 
-    /// Its id, and the first of the stored turns that are in RAM, if the vault has turns before that.
+    /// Its id, and the first of the stored turns that are in RAM.
+    pub fn first_kept(&self) -> Option<(ConversationNo, TurnNo)> {
+        self.id.zip(self.turns.iter().find_map(|turn| Some(turn.kept()?.id)))
+    }
+
+    /// The same, if the vault has turns before that.
     pub fn unread(&self) -> Option<(ConversationNo, TurnNo)> {
-        self.id.zip(self.turns.iter().find_map(|turn| Some(turn.kept()?.id))).filter(|_| self.has_earlier)
+        self.first_kept().filter(|_| self.has_earlier)
     }
 
     /// The turns that the model is given in full.

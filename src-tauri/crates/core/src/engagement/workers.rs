@@ -164,8 +164,9 @@ impl Workers {
     /// Loads the model and reads the start of the prompt while the user is still reading or typing.
     pub(super) fn warm_up(self) {
         // Whatever fails here fails again, with its message, when the user asks for it.
+        let job = self.spare_time();
         std::thread::spawn(move || {
-            let _ = self.read_ahead();
+            let _ = self.read_ahead(&job);
             let _ = self.engagement.read_documents_again(self.job());
             // With nothing to embed and no turn to come, the embedder takes no memory until the first search.
             let has_unembedded = || self.with_store(|store| Ok(store.has_unembedded()?)).unwrap_or(false);
