@@ -1,4 +1,4 @@
-//! Any bytes as a client's file, as a part of an Office file or a PDF's page, and any text as what a file says.
+//! Any bytes as a client's file, as parts of an Office file or a PDF's page, and any text as what a file says.
 #![no_main]
 
 use std::io::{Cursor, Read, Write};
@@ -30,7 +30,7 @@ static PACKAGES: LazyLock<[Parts; 3]> = LazyLock::new(|| {
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Each input takes one way, by how it begins, since reading is slow.
-    match as_part(bytes).or_else(|| as_page(bytes)) {
+    match as_part(bytes).or_else(|| as_page(bytes)).or_else(|| as_message(bytes)) {
         Some(file) => all_that_comes_out_is_clean("file", &file),
         None if bytes.starts_with(b"Pay") => no_letter_is_lost(&String::from_utf8_lossy(bytes)),
         None => {
@@ -82,6 +82,25 @@ fn as_page(drawing: &[u8]) -> Option<Vec<u8>> {
     );
     let end = b"\nendstream endobj\ntrailer <</Root 1 0 R>>\n%%EOF";
     drawing.starts_with(b"BT").then(|| [start.as_bytes(), drawing, end].concat())
+}
+
+/// Outlook's streams, each after a line with its path. A line of `=` parts them.
+fn as_message(streams: &[u8]) -> Option<Vec<u8>> {
+    let mut rest = streams.starts_with(b"__").then_some(streams)?;
+    let mut file = cfb::CompoundFile::create_with_version(cfb::Version::V3, Cursor::new(Vec::new())).unwrap();
+    while let Some(line) = rest.iter().position(|it| *it == b'\n') {
+        let (path, after) = (Path::new(str::from_utf8(&rest[..line]).ok()?), &rest[line + 1..]);
+        let end = after.windows(3).position(|it| it == b"\n=\n").unwrap_or(after.len());
+        let is_name = |name: &std::ffi::OsStr| {
+            name.len() < 32
+                && name.as_encoded_bytes().iter().all(|it| it.is_ascii_alphanumeric() || b"_.#".contains(it))
+        };
+        path.iter().all(is_name).then_some(())?;
+        file.create_storage_all(path.parent()?).ok()?;
+        file.create_stream(path).ok()?.write_all(&after[..end]).ok()?;
+        rest = after.get(end + 3..).unwrap_or_default();
+    }
+    Some(file.into_inner().into_inner())
 }
 
 fn all_that_comes_out_is_clean(name: &str, bytes: &[u8]) {

@@ -27,7 +27,8 @@ mod tiff;
 mod workbook;
 
 use office_oxide::DocumentFormat;
-use umc_protocol::text::printable;
+use umc_protocol::guard::mask_secrets;
+use umc_protocol::text::{clean, printable};
 use unicode_normalization::UnicodeNormalization;
 
 pub(crate) use self::paged::{Gap, Progress};
@@ -42,6 +43,13 @@ pub(crate) fn contents(
     password: Option<&str>,
     progress: &Progress,
 ) -> Result<Contents, Error> {
+    let mut contents = read(name, bytes, password, progress)?;
+    // A gap can name an attachment, a member or a sheet, and goes to a model as it is.
+    contents.gaps.iter_mut().for_each(|gap| *gap = clean(&mask_secrets(gap)));
+    Ok(contents)
+}
+
+fn read(name: &str, bytes: Vec<u8>, password: Option<&str>, progress: &Progress) -> Result<Contents, Error> {
     let mut contents: Contents = match format::of(name, &bytes)? {
         Format::Pdf => pdf::contents(bytes, password, progress)?,
         Format::Picture => picture::contents(&bytes, progress)?,

@@ -11,6 +11,7 @@ pub fn tests() -> Vec<Trial> {
         test(encrypted_body_is_a_gap_and_a_signed_one_is_read),
         test(invitation_keeps_its_time_and_place),
         test(winmail_gives_its_body_and_attachments),
+        test(gap_holds_no_line_break_or_secret_of_a_name),
         test(msg_is_read_in_its_own_code_page),
         test(msg_gives_its_appointment_and_its_attached_message),
     ]
@@ -188,6 +189,18 @@ fn msg_is_read_in_its_own_code_page() {
         let streams = [("__properties_version1.0", table(32, tag, page)), ("__substg1.0_1000001E", bytes)];
         assert_eq!(pages("a.msg", compound_file(&streams)).unwrap(), [text]);
     }
+}
+
+fn gap_holds_no_line_break_or_secret_of_a_name() {
+    let msg = compound_file(&[
+        ("__properties_version1.0", table(32, 0x0039_0040, 133_855_560_000_000_000)),
+        (
+            "__attach_version1.0_#00000000/__substg1.0_3707001F",
+            utf16("Keys\u{1b}\nthe password is Moss!Gate7 .docx"),
+        ),
+    ]);
+    let gap = contents("a.msg", msg).unwrap().gaps.remove(0);
+    assert!(gap.contains("Keys the password") && !gap.contains("Gate7"), "{gap}");
 }
 
 fn msg_gives_its_appointment_and_its_attached_message() {
