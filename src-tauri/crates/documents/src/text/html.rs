@@ -187,13 +187,7 @@ impl<'a> Writer<'a> {
     }
 
     fn list(&mut self, list: ElementRef, look: Look) {
-        let numerals = match list.attr("type") {
-            Some("a") => Numerals::LowerLetters,
-            Some("A") => Numerals::UpperLetters,
-            Some("i") => Numerals::LowerRoman,
-            Some("I") => Numerals::UpperRoman,
-            _ => Numerals::Arabic,
-        };
+        let numerals = Numerals::beginning_with(list.attr("type").unwrap_or("1"));
         let start = number(list, "start").unwrap_or(1);
         let levels = [Level { start, numerals, pattern: "%1.".into(), ..Level::default() }];
         let mut counter = Counter::default();

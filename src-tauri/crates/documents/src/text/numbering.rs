@@ -18,6 +18,20 @@ pub(super) enum Numerals {
     None,
 }
 
+impl Numerals {
+    /// By a list's first number, as HTML and OpenDocument name them.
+    pub fn beginning_with(first: &str) -> Self {
+        match first {
+            "a" => Self::LowerLetters,
+            "A" => Self::UpperLetters,
+            "i" => Self::LowerRoman,
+            "I" => Self::UpperRoman,
+            _ if first.starts_with("01") => Self::TwoDigits,
+            _ => Self::Arabic,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(super) struct Level {
     pub start: u32,

@@ -81,12 +81,7 @@ fn level(node: Node, depth: usize) -> Level {
     let numerals = match node.get("num-format") {
         None => Numerals::Bullet,
         Some("") => Numerals::None,
-        Some("a") => Numerals::LowerLetters,
-        Some("A") => Numerals::UpperLetters,
-        Some("i") => Numerals::LowerRoman,
-        Some("I") => Numerals::UpperRoman,
-        Some(format) if format.starts_with("01") => Numerals::TwoDigits,
-        Some(_) => Numerals::Arabic,
+        Some(first) => Numerals::beginning_with(first),
     };
     // LibreOffice adds a pattern of its own, in which `%1%` is the first level's number.
     let own = node.get("num-list-format").map(|pattern| {
