@@ -37,14 +37,14 @@ pub struct Options {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Create the home, and print its recovery key
+    /// Set up your vault, and print its recovery key
     Init,
-    /// Open, list and govern engagements
+    /// Open, list and change sessions. A session is an engagement: one matter for one client
     #[command(subcommand)]
     Session(Session),
     /// Talk with a model, a message a line
     ///
-    /// [RESET] clears working memory and temporary notes. /off goes off the record, and /on back.
+    /// [RESET] clears the turns so far and the temporary notes. /off goes off the record, and /on back.
     /// /review asks about the proposals that wait. /remember N takes up suggestion N.
     /// /all asks again with all of the document read. /NAME sends a saved prompt.
     Chat {
@@ -70,20 +70,20 @@ pub enum Command {
         #[arg(long)]
         dry_run: bool,
     },
-    /// Print the protocol and the session's context, to paste into a chat site
+    /// Print instructions and the engagement's memory, to paste into a chat site
     Briefing {
         id: String,
-        /// Your question, to put after the context, or - for standard input
+        /// Your question, to put after the memory, or - for standard input
         #[arg(allow_hyphen_values = true, value_parser = text)]
         message: Option<String>,
         /// Put all of this document into it
         #[arg(long, value_name = "NAME")]
         attach: Vec<String>,
     },
-    /// Add, import, list, forget and erase notes and anchors
+    /// Add, import, list, forget and erase notes, and anchors (facts that the model is always given)
     #[command(subcommand)]
     Note(Note),
-    /// Your own house style, which every session reads
+    /// Your own house style, which the model is given in every engagement
     #[command(subcommand)]
     Preference(Preference),
     /// Your saved prompts, which `chat` sends for /NAME
@@ -125,7 +125,7 @@ pub enum Command {
     },
     /// List the deadlines and dated tasks of all open engagements
     Agenda {
-        /// Write them as iCalendar
+        /// Write them as a calendar file (.ics)
         #[arg(long, value_name = "FILE.ics")]
         out: Option<PathBuf>,
         /// Put clients' names and the wording in that file
@@ -139,7 +139,7 @@ pub enum Command {
         #[arg(long, default_value_t = 100)]
         limit: u32,
     },
-    /// Write a signed bundle for an examiner
+    /// Export the record as a bundle: one signed file that anyone can check
     Export(Export),
     /// Keep an entry out of every export, with its other versions and whatever quotes them
     Withhold {
@@ -150,7 +150,7 @@ pub enum Command {
     },
     /// Stop withholding an entry
     Disclose { id: String, n: EntryNo },
-    /// Write a signed checkpoint, free of content, to send to someone
+    /// Write a small signed file with no content, which later shows that the record wasn't rewritten
     Receipt {
         id: String,
         #[arg(long, value_name = "FILE")]
@@ -158,11 +158,11 @@ pub enum Command {
     },
     /// Check a bundle, receipt, certificate or index. It needs no vault
     Verify(Verify),
-    /// Check every vault against its log and its checkpoint
+    /// Check that no engagement's record is damaged or was altered
     Check,
     /// Write one encrypted file of everything
     Backup { file: PathBuf },
-    /// Fill an empty home from a backup, or add the sessions that it lacks
+    /// Bring back everything from a backup, or the engagements that are missing here
     Restore {
         file: PathBuf,
         /// Open the backup with the recovery key. The passphrase given becomes the new one
@@ -171,7 +171,7 @@ pub enum Command {
     },
     /// Change the passphrase
     Passphrase(Passphrase),
-    /// Let the system's keyring unlock the home, or stop it
+    /// Let the system's keyring unlock the vault, or stop it
     Keyring { state: Switch },
     /// Show or change your name on reports, the order of day and month, and the folder of daily backups
     Settings(Settings),
@@ -229,9 +229,9 @@ pub enum Session {
     Hold(Target),
     /// Release a legal hold
     Release(Target),
-    /// Drop the temporary notes and archive project memory
+    /// Drop the temporary notes and archive the rest of its memory
     Close { id: String },
-    /// Bring project memory back
+    /// Bring its memory back
     Reopen { id: String },
     /// Go on from a vault that is read-only because it is an older or different copy
     Accept { id: String },
@@ -291,10 +291,10 @@ pub enum Note {
         /// temporary, project or permanent [default: project, or that of the note it replaces]
         #[arg(long, value_parser = scope)]
         scope: Option<Scope>,
-        /// Make it an anchor, which every prompt holds
+        /// Make it an anchor, which the model is given with every message
         #[arg(long)]
         anchor: bool,
-        /// The note or anchor that it supersedes
+        /// The note or anchor that it replaces
         #[arg(long, value_name = "N")]
         replaces: Option<EntryNo>,
         /// Don't look for a stored fact that it may replace
@@ -458,7 +458,7 @@ pub struct Recall {
     /// A file of topics, one a line, or - for standard input
     #[arg(long, value_name = "FILE")]
     pub topics: Option<PathBuf>,
-    /// The most hits for each topic
+    /// The most results for each topic
     #[arg(long, value_name = "K", default_value_t = 10, value_parser = clap::value_parser!(u32).range(1..))]
     pub limit: u32,
 }
@@ -656,7 +656,7 @@ pub enum Model {
         #[arg(long, value_name = "DIR")]
         to: Option<PathBuf>,
     },
-    /// Run a few invented turns, and report the speed and how well the protocol is followed
+    /// Run a few invented turns, and report the speed and what the model gets right
     Test {
         #[command(flatten)]
         model: Pick,

@@ -69,7 +69,7 @@ fn remarks(exchange: &Exchange) -> Vec<String> {
         CardStatus::Known => Some(format!("Already in memory: {}", card.text())),
         _ => None,
     });
-    let requests = exchange.requests.iter().map(|topic| format!("Asked for context: {topic}"));
+    let requests = exchange.requests.iter().map(|topic| format!("Looked up: {topic}"));
     let refusals = refusals(exchange).map(|why| format!("Refused: {why}"));
     exchange
         .notices
@@ -91,9 +91,12 @@ fn reply(exchange: &Exchange) -> String {
             let notes: String = exchange.closest.iter().map(|note| format!("\n- {}", note.text)).collect();
             format!("{}\n\nClosest on file:{notes}", exchange.prose)
         }
-        Some([]) => "Working memory and temporary notes are cleared. Memory holds nothing else.".into(),
+        Some([]) => "The turns so far and the temporary notes are cleared. Memory holds nothing else.".into(),
         Some(kept) => {
-            format!("Working memory and temporary notes are cleared. Still kept:\n- {}", kept.join("\n- "))
+            format!(
+                "The turns so far and the temporary notes are cleared. Still kept:\n- {}",
+                kept.join("\n- ")
+            )
         }
     }
 }

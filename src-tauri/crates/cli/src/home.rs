@@ -31,10 +31,13 @@ pub fn init(app: &App, console: &Console) -> Done {
     console.show(json!({ "recovery_key": *key }), |_| [advice.to_owned(), String::new(), key.to_string()])?;
     let created = app.create(&passphrase, &key);
     if app.status().phase == Phase::Fresh {
-        tell("The home wasn't set up.");
+        tell("The vault wasn't set up.");
     }
     created?;
-    tell(&format!("The home is {}. Open an engagement with: umc session new ID --client NAME", status.home));
+    tell(&format!(
+        "Your vaults are in {}. Open an engagement with: umc session new ID --client NAME",
+        status.home
+    ));
     Ok(true)
 }
 

@@ -27,7 +27,7 @@ pub enum Error {
 
     #[error("this holds {what}, which is never stored; remove the value and try again")]
     Secret { what: &'static str, offer: Option<String> },
-    #[error("this holds {0}; to keep such things, allow sensitive details for this engagement")]
+    #[error("this holds {0}; to keep such things, allow case and health details for this engagement")]
     Sensitive(&'static str),
     #[error(
         "a preference is read in every engagement, so it can't name a client or hold case or health details"
@@ -51,7 +51,7 @@ pub enum Error {
     BadDay(String),
     #[error("the start is later than the end")]
     Backwards,
-    #[error("an anchor always has project scope")]
+    #[error("an anchor lasts as long as its engagement, so its scope is always project")]
     AnchorScope,
     #[error("entry {0} isn't a note or anchor in current memory")]
     NotCurrent(EntryNo),
@@ -110,7 +110,7 @@ pub enum Error {
     )]
     ModelsNotInFolder(String),
     #[error(
-        "the anchors, preferences and latest state don't fit this model's {0} tokens; retire some anchors or make notes of them, or use a model with a larger context"
+        "the anchors, preferences and status don't fit this model's {0} tokens; retire some anchors or make notes of them, or use a model with a larger context"
     )]
     MemoryTooLarge(u32),
     #[error("this message doesn't fit this model's {0} tokens; shorten it, or add the text as a document")]

@@ -10,8 +10,10 @@ impl Entry {
         let header = &self.header;
         let what = match &self.content {
             _ if header.kind.is_memory() => {
-                let scope =
-                    header.scope.filter(|_| header.kind == Kind::Note).map(|scope| format!("{scope} "));
+                let scope = header
+                    .scope
+                    .filter(|scope| header.kind == Kind::Note && *scope != Scope::Project)
+                    .map(|scope| format!("{scope} "));
                 let proposed = if header.actor == Actor::Assistant { " proposed by the model" } else { "" };
                 let replacing = header.supersedes.map(|old| format!(", in place of entry {old}"));
                 let thing = format!("{}{}", scope.unwrap_or_default(), header.kind);
@@ -83,7 +85,7 @@ fn retirement(cause: RetireCause, retired: &[EntryNo]) -> String {
     match cause {
         RetireCause::Forgotten => format!("Forgot {retired}"),
         RetireCause::Misfiled => format!("Forgot {retired} as filed in error"),
-        RetireCause::Reset => format!("Reset the working memory, dropping {retired}"),
+        RetireCause::Reset => format!("Reset the conversation, dropping {retired}"),
         RetireCause::StepDone => format!("Marked the step done, dropping {retired}"),
         RetireCause::Closed => format!("Dropped {retired} on closing"),
     }

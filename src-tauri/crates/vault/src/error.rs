@@ -41,7 +41,7 @@ pub enum Error {
     KeysDamaged,
     #[error("the files keys and keys.copy come from different vaults; move away the one that was copied in")]
     KeysMixed,
-    #[error("the list of sessions is damaged; lock and unlock again to have it rebuilt")]
+    #[error("the list of engagements is damaged; lock and unlock again to have it rebuilt")]
     CatalogueDamaged,
     #[error(
         "the {what} is in format {format}, which needs a newer version of UMC Vault; nothing was changed"
@@ -53,42 +53,42 @@ pub enum Error {
     SessionExists,
     #[error("the change was made, but its last step waits for the next unlock: {0}")]
     Unfinished(Box<Error>),
-    #[error("this session was destroyed or replaced by a restore; open it again from the list")]
+    #[error("this engagement was destroyed or replaced by a restore; open it again from the list")]
     SessionGone,
-    #[error("this session's file is missing; restore the session from a backup")]
+    #[error("this engagement's file is missing; restore the engagement from a backup")]
     Missing,
-    #[error("this session's file is cut short; restore the session from a backup")]
+    #[error("this engagement's file is cut short; restore the engagement from a backup")]
     Truncated,
-    #[error("this session's file was swapped with another's; swap them back, or restore from a backup")]
+    #[error("this engagement's file was swapped with another's; swap them back, or restore from a backup")]
     Swapped,
-    #[error("this session's file is damaged; restore the session from a backup")]
+    #[error("this engagement's file is damaged; restore the engagement from a backup")]
     Damaged,
-    #[error("this session's record was altered ({0}); restore the session from a backup")]
+    #[error("this engagement's record was altered ({0}); restore the engagement from a backup")]
     Altered(String),
     #[error(
-        "this session's file is an older copy (it once had {known} entries), so it is read-only; \
+        "this engagement's file is an older copy (it once had {known} entries), so it is read-only; \
          restore a newer backup, or accept this copy"
     )]
     RolledBack { known: EntryNo },
     #[error(
-        "this session's file differs from the one last seen (with {known} entries), so it is read-only; \
+        "this engagement's file differs from the one last seen (with {known} entries), so it is read-only; \
          restore a backup, or accept this copy"
     )]
     Forked { known: EntryNo },
     #[error("entry {0} isn't a current note or anchor, so it can't be replaced; look at the memory again")]
     Stale(EntryNo),
-    #[error("there is no entry {0} in this session; check the number")]
+    #[error("there is no entry {0} in this engagement; check the number")]
     NoEntry(EntryNo),
     #[error("entry {0} holds no client's text, so it can't be erased")]
     NotErasable(EntryNo),
     #[error("entry {0} isn't a stored document, or has no such page")]
     NoDocument(EntryNo),
-    #[error("this session is closed; reopen it to add to its memory")]
+    #[error("this engagement is closed; reopen it to add to its memory")]
     Closed,
     #[error("nothing can be erased, destroyed or replaced by less while {0}")]
     Preserved(String),
     #[error(
-        "the backup holds less than the damaged session, whose record must be preserved; \
+        "the backup holds less than the damaged engagement, whose record must be preserved; \
          move the file vaults/{0}.db to a safe place, then restore again"
     )]
     PreservedDamaged(String),
@@ -96,9 +96,9 @@ pub enum Error {
     NotABackup,
     #[error("the backup is damaged or cut short; use another copy, or an older backup")]
     BackupDamaged,
-    #[error("that session was destroyed here, so a backup can't bring it back")]
+    #[error("that engagement was destroyed here, so a backup can't bring it back")]
     Destroyed,
-    #[error("a session is damaged, so an existing backup isn't overwritten; back up under a new name")]
+    #[error("an engagement is damaged, so an existing backup isn't overwritten; back up under a new name")]
     BackupWouldLose,
     #[error("the sealed data is damaged, or comes from another vault")]
     Unsealable,
@@ -108,7 +108,7 @@ pub enum Error {
     ReadOnly,
     #[error("the disk refused to read or write; check that it is connected, has room and isn't read-only")]
     Disk,
-    #[error("another program has kept this session busy for too long; close it and try again")]
+    #[error("another program has kept this engagement busy for too long; close it and try again")]
     Busy,
     #[error("a file couldn't be read or written: {0}")]
     Io(#[source] io::Error),

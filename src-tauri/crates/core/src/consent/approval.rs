@@ -53,7 +53,7 @@ impl Request {
             Content::Note(Fact { text, reason, date, deadlines })
             | Content::Anchor(Fact { text, reason, date, deadlines }) => {
                 let label = match (&draft.content, draft.scope) {
-                    (Content::Anchor(_), _) => "Anchor, for this engagement:",
+                    (Content::Anchor(_), _) => "Anchor, for this engagement (always given to the model):",
                     (_, Some(Scope::Temporary)) => "Temporary note, until this step is done:",
                     (_, Some(Scope::Permanent)) => "Permanent note, kept until you forget it:",
                     _ => "Note, for this engagement:",

@@ -156,7 +156,7 @@ impl Engagement {
             if !turn.shown.requests.is_empty() {
                 turn.shown
                     .notices
-                    .push("The model asked for context. Your next briefing will answer it.".into());
+                    .push("The model asked to look something up. Your next briefing will answer it.".into());
             }
             Ok(proposed)
         };

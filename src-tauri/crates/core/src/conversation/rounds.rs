@@ -203,7 +203,9 @@ impl<'a> Answering<'a> {
             Ok(()) if self.turn.shown.requests.len() < MAX_REQUESTS => None,
             Ok(()) => Some(Refusal {
                 cause: RefusalCause::OverLimit,
-                why: format!("the model asked for context more than {MAX_REQUESTS} times in one turn"),
+                why: format!(
+                    "the model asked to look something up more than {MAX_REQUESTS} times in one turn"
+                ),
             }),
         };
         if let Some(refusal) = refusal {

@@ -122,10 +122,6 @@ impl Engagement {
 
 /// Refuses a topic that may not be logged.
 pub(crate) fn screen_topic(topic: &str, allow_sensitive: bool) -> Result<(), Refusal> {
-    screen(&Content::Retrieval { topic: topic.to_owned(), sent: Vec::new() }, allow_sensitive).map_err(
-        |error| Refusal {
-            cause: error.refusal(),
-            why: format!("a request for context was refused: {error}"),
-        },
-    )
+    screen(&Content::Retrieval { topic: topic.to_owned(), sent: Vec::new() }, allow_sensitive)
+        .map_err(|error| Refusal { cause: error.refusal(), why: format!("a look-up was refused: {error}") })
 }

@@ -161,13 +161,15 @@ impl Engagement {
         let preview = self.preview_export(filter, job)?;
         let question = Question::new("Export this record?", "Export", Need::OwnAct);
         let mut question = question.about(&self.profile()?);
-        question.gap().say(format!("The bundle covers {}.", filter.describe()));
+        question
+            .gap()
+            .say(format!("It is saved as a bundle, one signed file, which covers {}.", filter.describe()));
         question.say(format!(
             "It discloses {} and withholds {}.",
             count(preview.total(), "entry"),
             preview.withheld_count
         ));
-        question.quote("It is saved as:", [file_name(path)]);
+        question.quote("Its name is:", [file_name(path)]);
         if !preview.other_client.is_empty() {
             question
                 .gap()
