@@ -2,7 +2,8 @@
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFile } from "node:fs/promises";
+import { mkdir, readFile } from "node:fs/promises";
+import { join } from "node:path";
 import test from "node:test";
 import { PASSPHRASE, step, until } from "./support/basics.js";
 import { LOCKED, User } from "./support/user.js";
@@ -38,6 +39,29 @@ test("adding documents", async (t) => {
     await page.click("Conversation");
     await user.say("Where do disputes go?", "To Tromsø.");
     assert.match(user.server.prompts.at(-1), /mediator in Tromsø/);
+  });
+
+  await step(t, "an export says which message leaves with an unread attachment", async () => {
+    await page.click("Record");
+    await page.click("Export…");
+    await page.click("Include documents");
+    await page.shows("Attachments that were never read or checked leave inside entry", "dialog");
+    await page.click("Close");
+  });
+
+  await step(t, "a folder is added with one dialog, and its table is drawn", async () => {
+    await mkdir(join(desk.outside, "papers"));
+    await desk.file("papers/fees.csv", "Item,Fee\nSurvey,950\nSearches,80\n");
+    await desk.file("papers/letter.txt", "The keys are with the porter.");
+    await page.click("Documents");
+    await page.click("Add a folder…");
+    await desk.pick(join(desk.outside, "papers"), "Select Folder");
+    assert.match(await desk.answer(ADD, "Add"), /fees\.csv.*letter\.txt/);
+    await page.shows("2 documents added");
+    await page.click("fees.csv");
+    await page.shows("Searches", "dialog table");
+    assert.deepEqual(await page.texts("dialog th"), ["Item", "Fee"]);
+    await page.click("Close");
   });
 
   await step(t, "a protected PDF asks for its password, again after a wrong one", async () => {

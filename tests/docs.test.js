@@ -16,18 +16,28 @@ function headings(page) {
 }
 
 const links = PAGES.flatMap((page) => {
-  const found = [...prose(page).replace(/`.*?`/g, "").matchAll(/\]\(([^)\s]+)\)/g)];
+  const found = [
+    ...prose(page)
+      .replace(/`.*?`/g, "")
+      .matchAll(/\]\(([^)\s]+)\)/g),
+  ];
   return found.map(([, link]) => ({ page, target: new URL(link, page) }));
 }).filter(({ target }) => target.protocol === "file:");
 
 test("no link is dead", () => {
   const leads = (target) => existsSync(target) && (!target.hash || headings(target).includes(target.hash));
   const dead = links.filter(({ target }) => !leads(target));
-  assert.deepEqual(dead.map(({ page, target }) => `${page} → ${target}`), []);
+  assert.deepEqual(
+    dead.map(({ page, target }) => `${page} → ${target}`),
+    [],
+  );
 });
 
 test("every page and picture is linked to", () => {
   const linked = new Set(links.map(({ target }) => target.pathname));
   const files = ["docs/", "docs/images/"].flatMap(inFolder).map(({ pathname }) => pathname);
-  assert.deepEqual(files.filter((file) => /\.\w+$/.test(file) && !linked.has(file)), []);
+  assert.deepEqual(
+    files.filter((file) => /\.\w+$/.test(file) && !linked.has(file)),
+    [],
+  );
 });

@@ -148,8 +148,9 @@ export class Desk {
     return output("xclip", ["-o", "-selection", "clipboard"], { env: this.env });
   }
 
-  screenshot(path) {
-    return output("import", ["-window", "root", path], { env: this.env });
+  /** The screen, or the part of it that a window covers. */
+  screenshot(path, window = "root") {
+    return output("import", ["-screen", "-window", window, path], { env: this.env });
   }
 
   /** The titles of the windows that show. */
