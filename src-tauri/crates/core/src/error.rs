@@ -109,6 +109,8 @@ pub enum Error {
         "that folder has no sound copy of {0}; `umc model get --to FOLDER` on another computer makes one"
     )]
     ModelsNotInFolder(String),
+    #[error("the model at {0} is damaged; delete or replace that file, and try again")]
+    DamagedModel(String),
     #[error(
         "the anchors, preferences and status don't fit this model's {0} tokens; retire some anchors or make notes of them, or use a model with a larger context"
     )]

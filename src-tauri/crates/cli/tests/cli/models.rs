@@ -147,6 +147,19 @@ fn engine_names_its_instructions_and_runs_on_the_threads_that_are_set() {
 }
 
 #[test]
+fn a_damaged_small_model_in_another_folder_is_named() {
+    let desk = Desk::new();
+    let get_with = |folder: &std::path::Path| {
+        desk.shell(&format!("UMC_MODELS='{}' \"$UMC\" model get", folder.display()), "")
+    };
+    get_with(&models()).status(0).says("are installed");
+    let damaged = "shelf/e5-small-v2-Q8_0.gguf";
+    fs::create_dir(desk.path("shelf")).unwrap();
+    desk.write(damaged, "GGUF, cut short");
+    get_with(&desk.path("shelf")).status(1).says(&format!("{} is damaged", desk.path(damaged).display()));
+}
+
+#[test]
 fn install_without_the_small_models_says_so_and_takes_them_from_a_folder() {
     let (desk, from) = (Desk::new(), models());
     desk.ok("note add alder-lease 'Henrik never eats meat or fish.' --yes");

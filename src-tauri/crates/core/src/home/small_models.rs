@@ -49,16 +49,23 @@ impl App {
         got.map(|()| folder)
     }
 
+    /// A damaged file in another folder is an error: it isn't the app's to replace, and it would hide a sound one.
     fn wanted_in(&self, folder: &Path, others_count: bool, job: &Job) -> Result<Wanted> {
         let mut wanted = Wanted::new();
         for model in SHIPPED {
+            let mut is_whole = true;
             for file in model.files {
-                let is_elsewhere =
-                    self.folders.model(file.name).is_some_and(|it| it != folder.join(file.name));
-                if !(others_count && is_elsewhere || file.is_in(folder, job)?) {
-                    wanted.push(model);
-                    break;
+                let found = self.folders.model(file.name).filter(|_| others_count);
+                match found.as_deref().and_then(Path::parent).filter(|&it| it != folder) {
+                    None => is_whole &= file.is_in(folder, job)?,
+                    Some(other) if file.is_in(other, job)? => {}
+                    Some(other) => {
+                        return Err(Error::DamagedModel(other.join(file.name).display().to_string()));
+                    }
                 }
+            }
+            if !is_whole {
+                wanted.push(model);
             }
         }
         Ok(wanted)
