@@ -28,8 +28,9 @@ pub trait Log {
     fn pages(&self, entry: EntryNo) -> Result<Vec<String>, SourceError>;
     /// Each attachment, erased or not, and the earlier document whose file holds it.
     fn parents(&self) -> Result<BTreeMap<EntryNo, EntryNo>, SourceError>;
-    /// The documents whose files hold an attachment that was refused, and so has no entry.
-    fn holding_refused(&self) -> Result<Vec<EntryNo>, SourceError>;
+    /// For each attachment that was refused, and so has no entry: the document whose file holds it, and the
+    /// log's size at the refusal.
+    fn holding_refused(&self) -> Result<Vec<(EntryNo, EntryNo)>, SourceError>;
 }
 
 /// What an export does with an entry's body.

@@ -40,7 +40,8 @@ pub struct Decisions {
     erased: HashMap<EntryNo, EntryNo>,
     /// Each attachment, and the document whose file holds it.
     parents: BTreeMap<EntryNo, EntryNo>,
-    holding_refused: Vec<EntryNo>,
+    /// Each document whose file holds a refused attachment, and the log's size at the refusal.
+    holding_refused: Vec<(EntryNo, EntryNo)>,
 }
 
 impl Decisions {
@@ -123,7 +124,7 @@ impl Decisions {
         }
         self.parents = parents;
         self.holding_refused = reader.log.holding_refused().map_err(Error::Source)?;
-        self.holding_refused.retain(|&message| message <= reader.size);
+        self.holding_refused.retain(|&(message, _)| message <= reader.size);
         Ok(())
     }
 
@@ -222,7 +223,8 @@ impl Decisions {
             let (since, fate) = erased.or_else(|| Some((causes.get(attachment)?, "is withheld")))?;
             Some((message, *since, format!("Its file holds entry {attachment}, which {fate}")))
         });
-        let refused = self.holding_refused.iter().map(|message| (message, *message, HOLDS_REFUSED.into()));
+        let refused =
+            self.holding_refused.iter().map(|(message, size)| (message, *size, HOLDS_REFUSED.into()));
         for (message, since, reason) in entered.chain(refused) {
             let holders = std::iter::successors(Some(message), |it| self.parents.get(*it));
             for &holder in holders.filter(|&&it| !self.is_lifted(it, since)) {

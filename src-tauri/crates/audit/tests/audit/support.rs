@@ -23,7 +23,7 @@ pub struct Record {
 }
 
 impl Log for Record {
-    fn holding_refused(&self) -> Result<Vec<EntryNo>, SourceError> {
+    fn holding_refused(&self) -> Result<Vec<(EntryNo, EntryNo)>, SourceError> {
         Ok(Vec::new())
     }
 

@@ -134,15 +134,79 @@ fn a_refused_attachment_keeps_its_messages_out_of_bundles_until_it_is_accepted()
     desk.write("mail.eml", message(&[("list.txt", "Birch Foods owes a seal.")]));
     desk.run("doc add alder-lease mail.eml --yes").status(1);
     assert!(!exported(&desk).contains("a seal"));
-    let mut talk =
-        crate::talk::Talk::at_terminal(&desk, "doc add alder-lease mail.eml --passphrase-file passphrase");
+    assert_eq!(add_accepting_birch(&desk, "mail.eml"), Some(0));
+    assert_eq!(row(&desk, "mail.eml")["gaps"], serde_json::json!([]));
+    assert_eq!(desk.json("export alder-lease --with documents --dry-run")["withheld_count"], 2);
+
+    // The engagement no longer asks about that client.
+    desk.ok("doc add alder-lease outer.eml --yes");
+    assert_eq!(row(&desk, "inner.eml")["gaps"], serde_json::json!([]));
+    assert_eq!(desk.json("export alder-lease --with documents --dry-run")["withheld_count"], 0);
+}
+
+/// Adds a file at a terminal, with a yes to the attachment that names another client. Gives the status.
+fn add_accepting_birch(desk: &Desk, file: &str) -> Option<i32> {
+    let command = format!("doc add alder-lease {file} --passphrase-file passphrase");
+    let mut talk = crate::talk::Talk::at_terminal(desk, &command);
     for question in ["Birch Foods", "Add to this engagement?"] {
         talk.until(question);
         talk.say("y", "\n");
     }
-    assert_eq!(talk.end(), Some(0));
-    assert_eq!(row(&desk, "mail.eml")["gaps"], serde_json::json!([]));
-    assert_eq!(desk.json("export alder-lease --with documents --dry-run")["withheld_count"], 2);
+    talk.end()
+}
+
+/// Adds mail.eml, but the attachments after the first `stored` never reach the vault.
+fn add_cut_short(desk: &Desk, stored: u32) {
+    let run = |sql: &str| desk.vault("alder-lease").connect().execute_batch(sql).unwrap();
+    run(&format!(
+        "CREATE TRIGGER cut BEFORE INSERT ON document_files WHEN (SELECT count(*) FROM document_files) > {stored}
+         BEGIN SELECT RAISE(ABORT, 'cut short'); END"
+    ));
+    desk.run("doc add alder-lease mail.eml --yes").status(1);
+    run("DROP TRIGGER cut");
+    assert_eq!(names(desk).len() as u32, stored + 1);
+}
+
+#[test]
+fn a_message_added_again_brings_the_attachments_that_were_cut_off_but_none_that_was_taken_back() {
+    let desk = Desk::new();
+    desk.write("mail.eml", message(&[("a.txt", "Walrus"), ("b.txt", "Puffin"), ("c.txt", "Seal")]));
+    add_cut_short(&desk, 2);
+    desk.ok("doc remove alder-lease a.txt --yes");
+    desk.ok(&format!("note forget alder-lease {} --misfiled --yes", row(&desk, "b.txt")["id"]));
+    desk.ok("doc add alder-lease mail.eml --yes");
+    assert_eq!(names(&desk), ["mail.eml", "c.txt"]);
+    assert_eq!(row(&desk, "c.txt")["parent"], row(&desk, "mail.eml")["id"]);
+    desk.refused("doc add alder-lease mail.eml --yes", "already");
+    desk.ok("check");
+}
+
+#[test]
+fn only_a_later_disclosure_lets_a_refused_attachment_go() {
+    let desk = Desk::new();
+    desk.write("mail.eml", message(&[("list.txt", "Birch Foods owes a walrus.")]));
+    desk.run("doc add alder-lease mail.eml --yes").status(1);
+    let mail = row(&desk, "mail.eml")["id"].clone();
+    desk.ok(&format!("withhold alder-lease {mail} Privileged"));
+    desk.ok(&format!("disclose alder-lease {mail} --yes"));
+    desk.run("doc add alder-lease mail.eml --yes").status(1);
+    assert!(!exported(&desk).contains("walrus"));
+    desk.ok(&format!("disclose alder-lease {mail} --yes"));
+    assert!(exported(&desk).contains("walrus"));
+}
+
+#[test]
+fn attachments_of_one_name_each_keep_their_own_gap() {
+    let desk = Desk::new();
+    desk.write("mail.eml", message(&[("scan.txt", "%PDF-1.7 torn\0\0"), ("scan.txt", "Birch Foods owes.")]));
+    let gaps = || row(&desk, "mail.eml")["gaps"].as_array().unwrap().clone();
+    desk.run("doc add alder-lease mail.eml --yes").status(1);
+    let both = gaps();
+    assert!(both.len() == 2 && both[1].as_str().unwrap().contains("another client"), "{both:?}");
+    desk.run("doc add alder-lease mail.eml --yes").status(1);
+    assert_eq!(gaps(), both);
+    add_accepting_birch(&desk, "mail.eml");
+    assert_eq!(gaps(), both[..1]);
 }
 
 #[test]

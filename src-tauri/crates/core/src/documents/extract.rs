@@ -85,7 +85,15 @@ pub(super) fn reading_of(contents: &Contents, password: Option<&str>) -> Reading
     let Contents { recognised, gaps, .. } = contents;
     let (recognised, gaps, password) = (recognised.clone(), gaps.clone(), password.map(Into::into));
     let failed_networks = contents.lacked_networks.then(networks_size);
-    Reading { readers: READERS_VERSION, failed_networks, recognised, gaps, password, ..Reading::default() }
+    Reading {
+        readers: READERS_VERSION,
+        has_attachments: !contents.files.is_empty(),
+        failed_networks,
+        recognised,
+        gaps,
+        password,
+        ..Reading::default()
+    }
 }
 
 /// The files of a folder and its subfolders by name, without those that a file manager hides.
@@ -190,13 +198,17 @@ impl<'a> Extraction<'a> {
         if let Some(stored) = self.stored.get(&(parent, sha256)) {
             return self.look_again(stored, (name, &original, sha256), depth);
         }
+        if self.was_taken_back((parent, sha256)) {
+            return Ok(());
+        }
         let (contents, password) = self.contents((name, &original, sha256))?;
         drop(original);
         let reading = reading_of(&contents, password);
         let Contents { pages, files, gaps, .. } = contents;
         // An archive is no document: it stands for its members.
         if pages.is_empty() {
-            gaps.into_iter().for_each(|gap| self.leave_out(name.into(), parent, Error::Unread(gap)));
+            gaps.into_iter()
+                .for_each(|gap| self.leave_out(name.into(), (parent, sha256), Error::Unread(gap)));
             return self.read_inner(files, parent, depth);
         }
         let own = Parent::InBatch(self.items.len());
@@ -205,11 +217,17 @@ impl<'a> Extraction<'a> {
         self.read_inner(files, Some(own), depth)
     }
 
-    /// A stored document with a gap may have attachments that can be added now. Otherwise it is only a second copy.
+    /// Whether a file that isn't stored once was, as an attachment: it has been erased or misfiled.
+    fn was_taken_back(&self, (parent, sha256): Identity) -> bool {
+        let Some(Parent::Stored(message)) = parent else { return false };
+        self.stored.values().any(|it| it.entry == message && it.reading.added.contains(&sha256))
+    }
+
+    /// A stored document may hold attachments, at any depth, that were refused, unreadable or cut off by a stop.
+    /// Otherwise it is only a second copy.
     fn look_again(&mut self, stored: &Stored, file: (&str, &[u8], Digest), depth: usize) -> Result<()> {
         let before = self.items.len();
-        if !stored.reading.gaps.is_empty()
-            && stored.reading.recognised.is_empty()
+        if stored.reading.has_attachments
             && let Ok((contents, _)) = self.contents(file)
         {
             self.read_inner(contents.files, Some(Parent::Stored(stored.entry)), depth)?;
@@ -224,8 +242,9 @@ impl<'a> Extraction<'a> {
     fn read_inner(&mut self, files: Vec<InnerFile>, parent: Option<Parent>, depth: usize) -> Result<()> {
         for InnerFile { name, bytes } in files {
             self.job.check()?;
+            let identity = (parent, Digest::of(&bytes));
             if let Err(error) = self.unpack(&name, bytes, parent, depth + 1) {
-                self.leave_out(name, parent, error);
+                self.leave_out(name, identity, error);
             }
         }
         Ok(())
@@ -243,12 +262,12 @@ impl<'a> Extraction<'a> {
     }
 
     /// An attachment that can't be read is a gap in its message. Any other inner file has a line of its own.
-    fn leave_out(&mut self, name: String, parent: Option<Parent>, error: Error) {
+    fn leave_out(&mut self, name: String, (parent, sha256): Identity, error: Error) {
         if let Some(Parent::InBatch(message)) = parent
             && let Ok(message) = &mut self.items[message].outcome
             && !matches!(error, Error::AlreadyStored(_))
         {
-            message.reading.gaps.push(format!("{} {}", about_attachment(&name), error.sentence()));
+            note_gap(&mut message.reading, &name, sha256, &error.sentence());
             if !error.is_about_password() {
                 return;
             }
@@ -257,9 +276,21 @@ impl<'a> Extraction<'a> {
     }
 }
 
-/// How the gap for an attachment begins.
-pub(super) fn about_attachment(name: &str) -> String {
-    format!("{ATTACHMENT}{}” isn't among the documents.", clean(&guard::mask_secrets(name)))
+/// Says in a message's reading why an attachment is no document.
+pub(super) fn note_gap(message: &mut Reading, name: &str, attachment: Digest, why: &str) {
+    let gap = format!("{ATTACHMENT}{}” isn't among the documents. {why}", clean(&guard::mask_secrets(name)));
+    message.gaps.push(gap.clone());
+    message.left_out.push((attachment, gap));
+}
+
+/// Takes from a message's reading what it says of an attachment. Another of that name keeps its gap.
+pub(super) fn forget_gap(message: &mut Reading, attachment: Digest) {
+    for (_, gap) in message.left_out.extract_if(.., |(it, _)| *it == attachment) {
+        if let Some(at) = message.gaps.iter().position(|it| *it == gap) {
+            message.gaps.remove(at);
+        }
+    }
+    message.refused.retain(|(it, _)| *it != attachment);
 }
 
 /// Whether a message's file holds an attachment that is no document, and that nothing has therefore checked.

@@ -9,7 +9,7 @@ use umc_protocol::text::clean;
 use umc_record::{Actor, Content, Digest, Document, Draft, EntryNo, Profile, Scope};
 use umc_vault::{DocumentFile, Reading};
 
-use super::extract::{Extracted, Extraction, Item, Parent, Stored, about_attachment};
+use super::extract::{Extracted, Extraction, Item, Parent, Stored, forget_gap, note_gap};
 use super::free_name;
 use crate::consent::{Approved, Request};
 use crate::engagement::store::Store;
@@ -105,16 +105,10 @@ fn commit(
 }
 
 /// Notes in a message's reading that its file holds what the user wouldn't have in this engagement.
-fn note_refusal(message: &mut Reading, attachment: &Extracted) {
-    forget_gap(message, attachment);
-    message.gaps.push(format!("{} {REFUSED}", about_attachment(&attachment.given_name)));
-    message.refused.push(attachment.sha256);
-}
-
-/// Takes from a message's reading what it says of an attachment.
-fn forget_gap(message: &mut Reading, attachment: &Extracted) {
-    message.gaps.retain(|gap| !gap.starts_with(&about_attachment(&attachment.given_name)));
-    message.refused.retain(|refused| *refused != attachment.sha256);
+fn note_refusal(message: &mut Reading, attachment: &Extracted, log_size: EntryNo) {
+    forget_gap(message, attachment.sha256);
+    note_gap(message, &attachment.given_name, attachment.sha256, REFUSED);
+    message.refused.push((attachment.sha256, log_size));
 }
 
 fn amend(store: &mut Store, message: EntryNo, change: impl FnOnce(&mut Reading)) -> Result<()> {
@@ -152,6 +146,7 @@ impl Engagement {
         ask: &dyn Ask,
     ) -> Result<Vec<Item<Screened>>> {
         let mut items: Vec<Item<Screened>> = Vec::new();
+        let log_size = || self.with_store(|store| Ok(store.size()?));
         for Item { name, brought, is_inner, same_as, outcome } in extracted {
             let mut name = clean(&guard::mask_secrets(&name));
             let outcome = match same_as.map(|at| &items[at]) {
@@ -169,10 +164,11 @@ impl Engagement {
                 let checked = self.check_client(profile, &format!("The file “{name}”"), &texts, ask);
                 match (&checked, message, file.parent) {
                     (Err(_), Some(Item { outcome: Ok(Screened(message)), .. }), _) => {
-                        note_refusal(&mut message.reading, &file)
+                        note_refusal(&mut message.reading, &file, log_size()?)
                     }
                     (Err(_), _, Some(Parent::Stored(message))) => {
-                        amend(&mut self.open()?, message, |it| note_refusal(it, &file))?
+                        let size = log_size()?;
+                        amend(&mut self.open()?, message, |it| note_refusal(it, &file, size))?
                     }
                     _ => {}
                 }
@@ -235,7 +231,7 @@ impl Engagement {
                     message => commit(&mut store, screened, message, approved, job),
                 },
                 Some(Parent::Stored(message)) => commit(&mut store, screened, Some(message), approved, job)
-                    .inspect(|_| _ = amend(&mut store, message, |it| forget_gap(it, &screened.0))),
+                    .inspect(|_| _ = amend(&mut store, message, |it| forget_gap(it, screened.0.sha256))),
             };
             match stored {
                 Ok(entry) => report[line].id = Some(entry),

@@ -6,7 +6,7 @@ use umc_protocol::names::Names;
 use umc_record::{Digest, EntryNo};
 use umc_vault::Reading;
 
-use super::extract::{about_attachment, reading_of};
+use super::extract::{note_gap, reading_of};
 use crate::engagement::store::Store;
 use crate::{Engagement, Job, Result, today};
 
@@ -99,14 +99,19 @@ impl Original {
         if others.mentions(&contents.pages).iter().any(|mention| !accepted.contains(mention)) {
             contents.gaps.insert(0, NAMES_ANOTHER.into());
         }
-        // Storing an attachment takes a yes, and nobody is asked here.
-        let missing = contents.files.iter().filter(|file| !attached.contains(&Digest::of(&file.bytes)));
-        contents.gaps.extend(missing.map(|file| format!("{} {HOW_TO_ADD}", about_attachment(&file.name))));
-        let reading = Reading {
+        let mut reading = Reading {
             parent: self.reading.parent,
+            added: self.reading.added.clone(),
             refused: self.reading.refused.clone(),
             ..reading_of(&contents, password)
         };
+        // Storing an attachment takes a yes, and nobody is asked here.
+        for file in &contents.files {
+            let sha256 = Digest::of(&file.bytes);
+            if !attached.contains(&sha256) && !reading.added.contains(&sha256) {
+                note_gap(&mut reading, &file.name, sha256, HOW_TO_ADD);
+            }
+        }
         Ok((contents.pages, reading))
     }
 

@@ -47,7 +47,7 @@ impl Log for StoredLog<'_> {
         Ok(self.0.parents()?)
     }
 
-    fn holding_refused(&self) -> Result<Vec<EntryNo>, SourceError> {
+    fn holding_refused(&self) -> Result<Vec<(EntryNo, EntryNo)>, SourceError> {
         Ok(self.0.holding_refused()?)
     }
 }

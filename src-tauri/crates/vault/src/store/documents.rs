@@ -27,8 +27,15 @@ pub struct Reading {
     pub gaps: Vec<String>,
     /// The document that it was attached to.
     pub parent: Option<EntryNo>,
-    /// The attachments that the user wouldn't have in this engagement. Its file still holds them.
-    pub refused: Vec<Digest>,
+    /// Whether its file holds other files.
+    pub has_attachments: bool,
+    /// The attachments that became documents, whatever has become of those since.
+    pub added: Vec<Digest>,
+    /// The gaps that are about an attachment, each after that file's digest, since two can have one name.
+    pub left_out: Vec<(Digest, String)>,
+    /// The attachments that the user wouldn't have in this engagement, each with the log's size at the refusal.
+    /// Its file still holds them.
+    pub refused: Vec<(Digest, EntryNo)>,
     /// The last day on which reading it again was cut short, and how often it was that day.
     pub cut_short: Option<(String, u32)>,
     /// What opens a protected PDF. It is needed to draw the pages, and is never exported.
@@ -65,6 +72,9 @@ pub(super) fn add<'a>(
         {
             db.execute("INSERT INTO document_files VALUES (?1, ?2)", (number, file.original))?;
             put_text(db, number, file.pages, file.reading.clone())?;
+            if let Some(parent) = file.reading.parent {
+                note_added(db, parent, document.sha256)?;
+            }
             Ok(file.pages)
         }
         (Content::Document(_), _) | (_, Some(_)) => {
@@ -80,9 +90,19 @@ fn put_text(db: &Connection, number: EntryNo, pages: &[String], reading: Reading
     for (page, text) in (1u32..).zip(pages) {
         insert.execute((number, page, text))?;
     }
-    let reading = to_json(&Reading { pages: pages.len() as u32, ..reading })?;
+    put_reading(db, number, &Reading { pages: pages.len() as u32, ..reading })
+}
+
+fn put_reading(db: &Connection, number: EntryNo, reading: &Reading) -> Result<()> {
+    let reading = to_json(reading)?;
     db.prepare_cached("REPLACE INTO document_readings VALUES (?1, ?2)")?.execute((number, reading))?;
     Ok(())
+}
+
+fn note_added(db: &Connection, parent: EntryNo, attachment: Digest) -> Result<()> {
+    let mut reading = reading(db, parent)?;
+    reading.added.push(attachment);
+    put_reading(db, parent, &reading)
 }
 
 /// An attachment leaves its parent's number behind, since that file still holds it.
@@ -155,10 +175,10 @@ impl Store {
         Ok(pairs.into_iter().collect())
     }
 
-    /// The documents whose files hold a refused attachment.
-    pub fn holding_refused(&self) -> Result<Vec<EntryNo>> {
-        let sql = "SELECT entry FROM document_readings WHERE json_array_length(reading, '$.refused') > 0";
-        rows(&self.db, sql, [], |row| Ok(row.get(0)?))
+    /// For each refused attachment, the document whose file holds it, and the log's size at the refusal.
+    pub fn holding_refused(&self) -> Result<Vec<(EntryNo, EntryNo)>> {
+        let sql = "SELECT entry, value ->> 1 FROM document_readings, json_each(reading, '$.refused')";
+        rows(&self.db, sql, [], |row| Ok((row.get(0)?, row.get(1)?)))
     }
 
     /// Differs once any document has been read again.
