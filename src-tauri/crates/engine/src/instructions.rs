@@ -3,7 +3,9 @@
 use std::ffi::CStr;
 use std::io;
 
-use umc_model::wire::{Answer, Failure};
+use umc_model::wire::Answer;
+#[cfg(any(feature = "dynamic-backends", target_arch = "x86_64"))]
+use umc_model::wire::Failure;
 
 use crate::{Result, inbox, load};
 

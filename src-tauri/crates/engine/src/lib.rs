@@ -25,10 +25,4 @@ pub use plain::{Plain, Written};
 pub use start::ENGINE_VERSION;
 pub use template::Template;
 
-// llama.cpp's build script names the C++ library for every toolchain but MinGW.
-#[cfg(all(windows, target_env = "gnu"))]
-#[allow(unsafe_code)]
-#[link(name = "stdc++")]
-unsafe extern "C" {}
-
 type Result<T> = std::result::Result<T, umc_model::wire::Failure>;

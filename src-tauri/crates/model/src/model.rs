@@ -68,7 +68,7 @@ impl Default for Timeouts {
 pub struct Model(Kind);
 
 enum Kind {
-    Builtin(Builtin),
+    Builtin(Box<Builtin>),
     Server(Box<Server>),
 }
 
@@ -77,7 +77,7 @@ impl Model {
     pub fn open(choice: &Choice, options: &Options, job: &Job) -> Result<Self> {
         job.check()?;
         Ok(Self(match choice {
-            Choice::File { path } => Kind::Builtin(Builtin::open(path, options, job)?),
+            Choice::File { path } => Kind::Builtin(Box::new(Builtin::open(path, options, job)?)),
             Choice::Server { api, url, model } => {
                 Kind::Server(Box::new(Server::open(*api, url, model, options, job)?))
             }

@@ -31,3 +31,9 @@ pub use store::{
     DocumentFile, ImportKey, ImportedTurn, Keeping, KeptConversation, KeptTurn, LogFilter, MemoryFilter,
     NewTurn, ProposalNo, Reading, Soundness, Store, TurnNo,
 };
+
+// OpenSSL takes its random bytes from this library, and names it only to Microsoft's linker.
+#[cfg(all(windows, target_env = "gnu"))]
+#[allow(unsafe_code)]
+#[link(name = "bcrypt")]
+unsafe extern "C" {}
