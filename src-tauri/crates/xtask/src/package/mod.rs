@@ -1,6 +1,7 @@
 //! Installers and portable archives, written into `dist/` with their checksums and bill of materials.
 
 mod debian;
+pub mod nsis;
 mod parts;
 mod tauri;
 
@@ -47,10 +48,16 @@ pub fn run(project: &Project) -> Result<()> {
     let contents = gather(project, programs, scratch, stem)?;
     shell.copy_file(contents.extras.join(BILL), format!("{}.cdx.json", contents.stem))?;
     shell.copy_file(contents.extras.join(NOTICES), &dist)?;
-    if !cfg!(target_os = "macos") {
-        portable(project, &contents)?;
+    if cfg!(target_os = "macos") {
+        tauri::bundle(project, &contents)?;
+    } else {
+        let folder = portable(project, &contents)?;
+        if LINUX {
+            debian::build(project, &contents)
+        } else {
+            nsis::release(project, &folder, &contents.stem)
+        }?;
     }
-    if LINUX { debian::build(project, &contents) } else { tauri::bundle(project, &contents) }?;
 
     let mut sums = String::new();
     for file in shell.read_dir(&dist)? {
@@ -79,7 +86,8 @@ fn gather(project: &Project, programs: Programs, scratch: PathBuf, stem: String)
     Ok(Contents { programs, extras, documents, scratch, stem })
 }
 
-fn portable(project: &Project, contents: &Contents) -> Result<()> {
+/// Writes the archive, and gives the folder that it holds.
+fn portable(project: &Project, contents: &Contents) -> Result<PathBuf> {
     let Contents { programs, extras, documents, scratch, stem } = contents;
     let (shell, name) = (&project.shell, format!("umc-vault-{VERSION}"));
     let folder = scratch.join(&name);
@@ -105,7 +113,8 @@ fn portable(project: &Project, contents: &Contents) -> Result<()> {
     } else {
         cmd!(shell, "tar --owner=0 --group=0 --mode=u=rwX,go=rX --sort=name -czf {stem}-portable.tar.gz")
     };
-    Ok(archive.arg("-C").arg(scratch).arg(name).run()?)
+    archive.arg("-C").arg(scratch).arg(name).run()?;
+    Ok(folder)
 }
 
 fn warn_of_home_paths(programs: &Programs) -> Result<()> {

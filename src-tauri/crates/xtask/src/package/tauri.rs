@@ -1,6 +1,4 @@
-//! The Windows installer and the macOS disk image, made by Tauri's bundler from `tauri.conf.json`.
-
-use std::env::consts::EXE_SUFFIX;
+//! The macOS disk image, made by Tauri's bundler from `tauri.conf.json`.
 
 use anyhow::{Context, Result};
 use serde_json::{Map, json};
@@ -14,10 +12,9 @@ const BUNDLER: &str = "@tauri-apps/cli@2.13.0";
 pub fn bundle(project: &Project, contents: &Contents) -> Result<()> {
     let Contents { programs, extras, documents, scratch, stem } = contents;
     let shell = &project.shell;
-    let (kind, ending) = if cfg!(windows) { ("nsis", "-setup.exe") } else { ("dmg", ".dmg") };
     // The bundler finds a second program by the name of its target.
     let host = cmd!(shell, "rustc --print host-tuple").read()?;
-    shell.copy_file(&programs.umc, scratch.join(format!("umc-{host}{EXE_SUFFIX}")))?;
+    shell.copy_file(&programs.umc, scratch.join(format!("umc-{host}")))?;
 
     // These stay out of `tauri.conf.json`, where every build would demand the files.
     let mut resources = Map::new();
@@ -26,17 +23,13 @@ pub fn bundle(project: &Project, contents: &Contents) -> Result<()> {
     for file in documents.iter().chain(&completions).chain(&models) {
         resources.insert(file.display().to_string(), json!(file.strip_prefix(extras)?));
     }
-    let settings = json!({"bundle": {
-        "resources": resources,
-        "externalBin": [scratch.join("umc")],
-        "windows": {"certificateThumbprint": shell.var("UMC_WINDOWS_THUMBPRINT").ok()},
-    }});
+    let settings = json!({"bundle": {"resources": resources, "externalBin": [scratch.join("umc")]}});
     let file = scratch.join("bundle.json");
     shell.write_file(&file, settings.to_string())?;
 
-    let output = project.target.join("release/bundle").join(kind);
+    let output = project.target.join("release/bundle/dmg");
     shell.remove_path(&output)?;
-    cmd!(shell, "{NPM} exec --yes -- {BUNDLER} bundle --ci --bundles {kind} --config {file}").run()?;
-    let made = shell.read_dir(output)?.into_iter().find(|it| it.to_string_lossy().ends_with(ending));
-    Ok(shell.copy_file(made.context("the bundler made no package")?, format!("{stem}{ending}"))?)
+    cmd!(shell, "{NPM} exec --yes -- {BUNDLER} bundle --ci --bundles dmg --config {file}").run()?;
+    let made = shell.read_dir(output)?.into_iter().find(|it| it.to_string_lossy().ends_with(".dmg"));
+    Ok(shell.copy_file(made.context("the bundler made no package")?, format!("{stem}.dmg"))?)
 }
