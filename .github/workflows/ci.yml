@@ -21,6 +21,9 @@ jobs:
       matrix:
         system: [ubuntu-24.04, windows-2025, macos-15]
         task: [test, package]
+        include:
+          - system: ubuntu-24.04
+            task: test windows
     runs-on: ${{ matrix.system }}
     # Linux packages are built on the oldest system that they are meant for.
     container: ${{ startsWith(matrix.system, 'ubuntu') && 'rust:1.95-bookworm' || '' }}
@@ -40,8 +43,10 @@ jobs:
         uses: actions/setup-python@v5
         with:
           python-version: "3.11"
-      - if: runner.os == 'Linux' && matrix.task == 'test'
+      - if: runner.os == 'Linux' && matrix.task != 'package'
         uses: mamba-org/setup-micromamba@v2
+      - if: runner.os == 'Windows' && matrix.task == 'package'
+        run: choco install nsis --yes --no-progress
       - uses: Swatinem/rust-cache@v2
         with:
           key: ${{ matrix.task }}

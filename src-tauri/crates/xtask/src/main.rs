@@ -1,6 +1,7 @@
 //! `cargo xtask`: each task does all of its own set-up, then its work.
 
 mod bench;
+mod cross;
 mod package;
 mod project;
 mod release;

@@ -197,6 +197,6 @@ pub fn has_conda(project: &Project, name: &str) -> bool {
 }
 
 /// Whether `stamp` shows that this very installation was finished before.
-fn is_done(project: &Project, stamp: &Path, wanted: &str) -> bool {
+pub fn is_done(project: &Project, stamp: &Path, wanted: &str) -> bool {
     project.shell.read_file(stamp).is_ok_and(|done| done == wanted)
 }

@@ -5,6 +5,7 @@ use std::time::Instant;
 use anyhow::{Result, bail, ensure};
 use xshell::cmd;
 
+use crate::cross;
 use crate::project::{LINUX, NPM, Profile, Project};
 use crate::setup::{self, PYTHON_SOURCES};
 
@@ -14,16 +15,20 @@ struct Step {
     run: fn(&Project) -> Result<()>,
 }
 
-const STEPS: [Step; 8] = [
+const STEPS: [Step; 10] = [
     Step { name: "format", linux_only: false, run: format },
     Step { name: "python", linux_only: false, run: python },
     Step { name: "scripts", linux_only: true, run: scripts },
     Step { name: "dependencies", linux_only: true, run: dependencies },
     Step { name: "ui", linux_only: false, run: ui },
     Step { name: "clippy", linux_only: false, run: clippy },
+    Step { name: "other-systems", linux_only: true, run: cross::lint },
     Step { name: "rust", linux_only: false, run: rust },
     Step { name: "end-to-end", linux_only: true, run: end_to_end },
+    Step { name: "windows", linux_only: true, run: cross::test_under_wine },
 ];
+/// Steps that take too long for every run.
+const ONLY_IF_NAMED: [&str; 1] = ["windows"];
 
 /// Tests that call programs which set-up installs only on Linux.
 const NEED_LINUX_TOOLS: [&str; 6] = [
@@ -42,7 +47,7 @@ const NEED_CONDA: [(&str, &str, &str); 3] = [
     ("verapdf", "report::report_is_pdf_a_", "That the report is valid PDF/A"),
 ];
 
-/// Runs the steps named, or all.
+/// Runs the steps named, or the usual ones.
 pub fn run(project: &Project, wanted: &[&str]) -> Result<()> {
     let names = STEPS.map(|step| step.name);
     if let Some(unknown) = wanted.iter().find(|name| !names.contains(name)) {
@@ -51,7 +56,7 @@ pub fn run(project: &Project, wanted: &[&str]) -> Result<()> {
     setup::for_testing(project)?;
     let (mut summary, mut failed) = (String::new(), Vec::new());
     for Step { name, linux_only, run } in STEPS {
-        if !wanted.is_empty() && !wanted.contains(&name) {
+        if !wanted.contains(&name) && (!wanted.is_empty() || ONLY_IF_NAMED.contains(&name)) {
             continue;
         }
         let (started, left_out) = (Instant::now(), project.left_out.borrow().len());

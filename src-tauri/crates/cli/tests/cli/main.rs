@@ -31,3 +31,4 @@ mod reading;
 mod record;
 mod support;
 mod talk;
+mod windows;

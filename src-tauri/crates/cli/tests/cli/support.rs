@@ -15,7 +15,7 @@ use umc_vault::{Home, RecoveryKey};
 
 use crate::reader;
 
-pub const UMC: &str = env!("CARGO_BIN_EXE_umc");
+pub const BUILT_UMC: &str = env!("CARGO_BIN_EXE_umc");
 pub const PASSPHRASE: &str = "seven herons at dawn";
 pub const CHAT_MODEL: &str = "SmolLM2-135M-Instruct-Q8_0.gguf";
 const SESSIONS: [(&str, &str); 2] = [("alder-lease", "Alder Mills"), ("birch-audit", "Birch Foods")];
@@ -79,6 +79,11 @@ pub fn models() -> PathBuf {
     std::env::var_os("UMC_MODELS").expect("UMC_MODELS must name the folder of test models").into()
 }
 
+/// The folder that `cargo xtask test windows` prepares. With it, `$UMC` is the Windows program under Wine.
+pub fn windows_stage() -> Option<PathBuf> {
+    std::env::var_os("UMC_WINDOWS").map(Into::into)
+}
+
 pub fn document(name: &str) -> String {
     format!("{}/../documents/tests/fixtures/{name}", env!("CARGO_MANIFEST_DIR"))
 }
@@ -139,7 +144,8 @@ impl Desk {
         let pin = "taskset -pc $(cut -d' ' -f39 /proc/$$/stat) $$ >/dev/null\n";
         let line = if self.with_models { pin.to_owned() + line } else { line.to_owned() };
         command.args(["-c", &line]).current_dir(self.dir.path()).stdin(Stdio::null()).env_clear();
-        command.env("PATH", std::env::var_os("PATH").unwrap()).env("UMC", UMC).env("TZ", "UTC");
+        let umc = windows_stage().map_or(BUILT_UMC.into(), |stage| stage.join("umc"));
+        command.env("PATH", std::env::var_os("PATH").unwrap()).env("UMC", umc).env("TZ", "UTC");
         command.env("UMC_HOME", self.path("home")).env("UMC_PASSPHRASE_FILE", self.path("passphrase"));
         command.env("HOME", self.path("tmp")).env("TMPDIR", self.path("tmp"));
         command.envs(self.with_models.then(|| ("UMC_MODELS", models())));

@@ -31,7 +31,8 @@ impl Talk {
         )
     }
 
-    fn start(desk: &Desk, line: &str) -> Self {
+    /// Any command line of a shell.
+    pub fn start(desk: &Desk, line: &str) -> Self {
         let mut child = desk.command(line).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let (mut from, (sender, output)) = (child.stdout.take().unwrap(), channel());
         std::thread::spawn(move || {
