@@ -89,6 +89,7 @@ fn drafting_writes_what_one_token_at_a_time_would() {
             );
         }
     };
+    let _turn = crate::turn_at_llama_cpp();
     Plain::with(&chat_file(), Some(1), compare).unwrap();
 }
 

@@ -82,6 +82,7 @@ fn alignment_finds_the_answer_inside_a_long_passage() {
 
 /// Stored vectors may have come from llama.cpp's own BERT, under the same id.
 fn vectors_agree_with_llama_cpp() {
+    let _turn = crate::turn_at_llama_cpp();
     let mut backend = LlamaBackend::init().unwrap();
     backend.void_logs();
     let model = LlamaModel::load_from_file(&backend, embedder_file(), &LlamaModelParams::default()).unwrap();

@@ -11,6 +11,7 @@ mod servers;
 mod template;
 
 use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use libtest_mimic::{Arguments, Trial};
 use umc_model::{Choice, Delta, Finish, Message, Model, Options, Request, Result, Role, Shape};
@@ -37,6 +38,12 @@ fn trial<F: Fn() + Send + 'static>(test: F) -> Trial {
         test();
         Ok(())
     })
+}
+
+/// A process can start llama.cpp only once at a time, so the tests that do it here take turns.
+fn turn_at_llama_cpp() -> MutexGuard<'static, ()> {
+    static TURN: Mutex<()> = Mutex::new(());
+    TURN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn model_file(name: &str) -> PathBuf {
