@@ -1,18 +1,7 @@
 //! A home, a backup and a bundle of format 1, which every later version must open whole.
 //! `fixtures/format-1/make.sh` shows how they were made. They are never made again.
 
-use std::path::Path;
-
 use crate::support::*;
-
-fn desk_with_fixtures() -> Desk {
-    let desk = Desk::empty();
-    write_folder(
-        &desk.path(""),
-        &read_folder(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1")),
-    );
-    desk
-}
 
 fn assert_whole(desk: &Desk) {
     desk.ok("check");
@@ -31,14 +20,14 @@ fn assert_whole(desk: &Desk) {
 
 #[test]
 fn home_and_bundle_of_format_1_open_whole() {
-    let desk = desk_with_fixtures();
+    let desk = Desk::with_fixtures("format-1");
     desk.run("verify bundle.zip").status(0).says("For Alder Mills (lease)");
     assert_whole(&desk);
 }
 
 #[test]
 fn backup_of_format_1_restores_whole() {
-    let desk = desk_with_fixtures();
+    let desk = Desk::with_fixtures("format-1");
     std::fs::remove_dir_all(desk.path("home")).unwrap();
     desk.ok("restore backup --recovery-key-file recovery-key");
     assert_whole(&desk);

@@ -14,6 +14,7 @@ mod drafts;
 mod engine_state;
 mod find;
 mod format_1;
+mod format_2;
 mod history;
 mod import;
 mod leaks;

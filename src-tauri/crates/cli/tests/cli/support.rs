@@ -122,6 +122,13 @@ impl Desk {
         desk
     }
 
+    /// With a copy of a folder of `tests/fixtures`.
+    pub fn with_fixtures(name: &str) -> Self {
+        let (desk, fixtures) = (Self::empty(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures"));
+        write_folder(&desk.path(""), &read_folder(&fixtures.join(name)));
+        desk
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.dir.path().join(name)
     }
