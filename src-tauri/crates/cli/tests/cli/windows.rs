@@ -77,17 +77,9 @@ fn vault_made_on_linux_does_the_main_job_on_windows_and_goes_back() {
 #[ignore = "needs Wine"]
 fn home_on_a_share_or_on_google_drives_disk_gets_a_warning() {
     let desk = Desk::empty();
-    let mount = |name: &str, device: &str| {
-        let link = in_prefix("dosdevices").join(device);
-        fs::create_dir(desk.path(name)).unwrap();
-        let _ = fs::remove_file(&link);
-        std::os::unix::fs::symlink(desk.path(name), link).unwrap();
-    };
-    for (name, device) in [("fixed", "f:"), ("google", "g:"), ("mapped", "n:")] {
-        mount(name, device);
+    for home in ["drive_f/vault", "drive_g/Meine Ablage", "drive_n/vault"] {
+        let _ = fs::remove_dir_all(in_prefix(home));
     }
-    desk.write("google/.windows-label", "Google Drive\n");
-    wine(&desk, r"reg add 'HKLM\Software\Wine\Drives' /v n: /d network /f").status(0);
     desk.run(r"init --home 'G:\Meine Ablage\vault'")
         .status(0)
         .says("is on Google Drive")

@@ -28,6 +28,9 @@ impl<'a> Wine<'a> {
         if is_new {
             shell.remove_path(&wine.prefix)?;
             shell.create_dir(&wine.prefix)?;
+            wine.in_background("wineboot", "--init")?;
+            wine.add_drives()?;
+            wine.in_background("wineserver", "--wait")?;
         }
         wine.in_background("wineserver", "--persistent")?;
         // Its services start now. Otherwise they would inherit a test's pipes, and hold them open.
@@ -37,9 +40,11 @@ impl<'a> Wine<'a> {
         Ok(wine)
     }
 
-    pub fn environment(&self) -> [(&'static str, &Path); 3] {
+    pub fn environment(&self) -> [(&'static str, &Path); 4] {
         [
             ("WINEPREFIX", &self.prefix),
+            // Debian's Wine looks for its server there. With a test's own folder it would start a second one.
+            ("TMPDIR", &self.prefix),
             ("WINEDEBUG", "-all".as_ref()),
             ("WINEDLLOVERRIDES", OVERRIDES.as_ref()),
         ]
@@ -54,6 +59,18 @@ impl<'a> Wine<'a> {
         let mut command = std::process::Command::from(self.command(program).arg(argument));
         command.stdout(std::process::Stdio::null()).stderr(std::process::Stdio::null()).status()?;
         Ok(())
+    }
+
+    /// An ordinary disk, one labelled as Google Drive's, and a network drive. Wine sees them from its next start.
+    fn add_drives(&self) -> Result<()> {
+        for (drive, kind) in [("f:", "hd"), ("g:", "hd"), ("n:", "network")] {
+            let folder = self.project.shell.create_dir(self.prefix.join(format!("drive_{}", &drive[..1])))?;
+            let link = self.prefix.join("dosdevices").join(drive);
+            cmd!(self.project.shell, "ln -s {folder} {link}").quiet().run()?;
+            let key = r"HKLM\Software\Wine\Drives";
+            self.command("wine").args(["reg", "add", key, "/v", drive, "/d", kind, "/f"]).quiet().run()?;
+        }
+        Ok(self.project.shell.write_file(self.prefix.join("drive_g/.windows-label"), "Google Drive\n")?)
     }
 
     /// Builds what Wine lacks and the tests need.
