@@ -322,6 +322,8 @@ impl<'a> Answering<'a> {
         let prose = reply::signed(&prose, &self.builder.user.name);
         self.turn.shown.prose = joined(&self.turn.shown.prose, &prose);
         let text = std::mem::take(&mut self.text);
+        // Without events it goes back as the vault keeps it, so that a reopened conversation gives the same prompt.
+        let keep_verbatim = keep_verbatim && !reply::preview(&text).cards.is_empty();
         if let Some(round) = self.turn.rounds.last_mut() {
             (round.prose, round.verbatim) = (prose, reply::verbatim(&text).filter(|_| keep_verbatim));
         }

@@ -7,7 +7,7 @@ use umc_protocol::reply;
 use crate::view::{ReadingProgress, Streaming};
 
 /// Smooth enough for text. Painting more often takes the cores that the model is writing with.
-const FRAME: Duration = Duration::from_millis(100);
+const FRAME: Duration = Duration::from_millis(200);
 
 /// A shorter prompt is read before a bar could be.
 const LONG_PROMPT_TOKENS: u64 = 512;
@@ -38,7 +38,7 @@ impl<'a> ReplyStream<'a> {
     /// Tells how far the model has read. Only the start of a part `is_news` that can't wait.
     pub fn reading(&mut self, progress: ReadingProgress, is_news: bool) {
         if is_news || Instant::now() >= self.progress_due {
-            self.progress_due = Instant::now() + 10 * FRAME;
+            self.progress_due = Instant::now() + 5 * FRAME;
             (self.show)(Streaming {
                 keep: self.shown.encode_utf16().count() as u32,
                 more: String::new(),

@@ -110,7 +110,7 @@ pub(crate) struct Round {
     pub plans: Vec<ContextPlan>,
     pub hint: Option<Hint>,
     pub prose: String,
-    /// As the model wrote it, if it is fit to be sent back so.
+    /// As the model wrote it, if it has events and is fit to be sent back so.
     pub verbatim: Option<String>,
 }
 

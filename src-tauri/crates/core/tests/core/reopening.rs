@@ -26,6 +26,21 @@ fn edit(world: &World, turn: u32, message: &str) {
 }
 
 #[test]
+fn untidy_reply_goes_back_to_the_model_the_same_after_a_restart() {
+    let mut world = World::new();
+    for reply in
+        ["Dear walrus,\n\n", "\n Dear heron,\n\n\n\nYours, \t\n", "<think>Hm.</think>\n\nDear otter,"]
+    {
+        world.turn(A, "Draft a letter.", reply);
+    }
+    world.turn(A, "Thanks.", "Welcome.");
+    let before = world.last_messages();
+    world.kill_and_restart();
+    world.turn(A, "Thanks again.", "Welcome.");
+    assert_eq!(world.last_messages()[..before.len()], before);
+}
+
+#[test]
 fn two_topics_outlive_a_kill_and_a_model_sees_only_the_open_one() {
     let mut world = World::new();
     let letter = world.turn(A, "Draft a letter on the walrus.", "Dear walrus.");
