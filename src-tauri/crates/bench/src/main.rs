@@ -24,6 +24,7 @@ use std::sync::Once;
 use anyhow::{Result, ensure};
 use clap::{Parser, ValueEnum};
 use umc_core::Job;
+use umc_engine::BestAt::{self, FewTokens, LongPrompts};
 use umc_engine::Plain;
 
 use crate::office::Office;
@@ -95,10 +96,14 @@ fn given(variable: &str) -> Result<PathBuf> {
 }
 
 /// Runs a row that has llama.cpp as its peer, with the model file that the app is given.
-fn beside_peer(office: &mut Office, row: fn(&mut Office, &mut Plain) -> Result<()>) -> Result<()> {
+fn beside_peer(
+    office: &mut Office,
+    best_at: BestAt,
+    row: fn(&mut Office, &mut Plain) -> Result<()>,
+) -> Result<()> {
     static INTRODUCTION: Once = Once::new();
     let ours = umc_model::instructions(&Job::default())?.join(" ");
-    Plain::with(&given("UMC_LAPTOP_MODEL")?, None, |peer| {
+    Plain::with(&given("UMC_LAPTOP_MODEL")?, None, best_at, |peer| {
         let theirs = peer.instructions().join(" ");
         INTRODUCTION
             .call_once(|| println!("Our engine's instructions: {ours}\nThe peer's instructions: {theirs}"));
@@ -118,12 +123,12 @@ fn run() -> Result<()> {
     let (mut office, mut failed) = (Office::open(&options)?, Vec::new());
     for row in rows {
         let outcome = match row {
-            Row::Switch => beside_peer(&mut office, chat::after_switch),
-            Row::Restart => beside_peer(&mut office, chat::after_restart),
-            Row::Attached => beside_peer(&mut office, chat::second_question),
-            Row::Writing => beside_peer(&mut office, writing::run),
-            Row::Cards => beside_peer(&mut office, writing::cards),
-            Row::Replies => beside_peer(&mut office, window::replies),
+            Row::Switch => beside_peer(&mut office, LongPrompts, chat::after_switch),
+            Row::Restart => beside_peer(&mut office, LongPrompts, chat::after_restart),
+            Row::Attached => beside_peer(&mut office, FewTokens, chat::second_question),
+            Row::Writing => beside_peer(&mut office, FewTokens, writing::run),
+            Row::Cards => beside_peer(&mut office, FewTokens, writing::cards),
+            Row::Replies => beside_peer(&mut office, FewTokens, window::replies),
             Row::Talk => talk::run(&mut office),
             Row::Memory => memory::run(&mut office),
             Row::Find => find::run(&options),

@@ -21,7 +21,7 @@ mod template;
 pub use chat::serve_chat;
 pub use dispatch::serve_if_worker;
 pub use embed::serve_embed;
-pub use plain::{Plain, Written};
+pub use plain::{BestAt, Plain, Written};
 pub use start::ENGINE_VERSION;
 pub use template::Template;
 

@@ -22,8 +22,8 @@ const CPU_BATCH: usize = 128;
 const GPU_BATCH: usize = 512;
 /// llama.cpp's settings for flash attention. On a processor it is slow for fewer than 64 tokens at a time,
 /// and so for every token of a reply.
-const FLASH_IF_SUPPORTED: i32 = -1;
-const NO_FLASH: i32 = 0;
+pub(crate) const FLASH_IF_SUPPORTED: i32 = -1;
+pub(crate) const NO_FLASH: i32 = 0;
 /// A template may write the end of a prompt differently once it is history, so a snapshot is taken before it.
 const UNSTABLE_TAIL: usize = 12;
 const MOST_SNAPSHOTS: usize = 4;

@@ -1,6 +1,6 @@
-//! llama.cpp driven as llama-server drives it by default: large batches, flash attention where it is supported,
-//! a prompt's cached beginning not read again, and one token at a time. The app doesn't use this. It is what the
-//! benchmark times the engine against, and what a test compares its replies with.
+//! llama.cpp driven as llama-server drives it: large batches, a prompt's cached beginning not read again, and one
+//! token at a time. The app doesn't use this. It is what the benchmark times the engine against, and what a test
+//! compares its replies with.
 
 use std::num::NonZeroU32;
 use std::path::Path;
@@ -15,13 +15,20 @@ use llama_cpp_2::token::LlamaToken;
 use umc_model::Request;
 use umc_model::wire::Failure;
 
-use crate::memory::in_common;
+use crate::memory::{FLASH_IF_SUPPORTED, NO_FLASH, in_common};
 use crate::prompt::Prompter;
 use crate::sampler::Sampler;
 use crate::{Result, instructions, load};
 
 const CONTEXT: u32 = 8_192;
 const BATCH: usize = 2_048;
+
+/// What it is set up to do best. On a processor, flash attention reads a long prompt faster and all else slower.
+#[derive(Clone, Copy)]
+pub enum BestAt {
+    LongPrompts,
+    FewTokens,
+}
 
 /// A model that is loaded in this process.
 pub struct Plain<'m> {
@@ -41,12 +48,21 @@ pub struct Written {
 
 impl Plain<'_> {
     /// Loads a model for as long as `work` takes. A process can have only one at a time.
-    pub fn with<T>(path: &Path, threads: Option<usize>, work: impl FnOnce(&mut Plain) -> T) -> Result<T> {
+    pub fn with<T>(
+        path: &Path,
+        threads: Option<usize>,
+        best_at: BestAt,
+        work: impl FnOnce(&mut Plain) -> T,
+    ) -> Result<T> {
         let backend = load::backend().map_err(|_| Failure::Memory)?;
         let model = &load::model(&backend, path, &LlamaModelParams::default())?;
         let threads = threads.unwrap_or_else(load::cores) as i32;
         let params = LlamaContextParams::default().with_n_ctx(NonZeroU32::new(CONTEXT));
         let params = params.with_n_batch(BATCH as u32).with_n_threads(threads).with_n_threads_batch(threads);
+        let params = params.with_flash_attention_policy(match best_at {
+            BestAt::LongPrompts => FLASH_IF_SUPPORTED,
+            BestAt::FewTokens => NO_FLASH,
+        });
         let context = model.new_context(&backend, params).map_err(|_| Failure::Memory)?;
         Ok(work(&mut Plain { model, context, prompter: Prompter::new(model)?, cached: Vec::new() }))
     }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use libtest_mimic::Trial;
-use umc_engine::Plain;
+use umc_engine::{BestAt, Plain};
 use umc_model::wire::Failure;
 use umc_model::{End, Error, MAX_PROMPT_BYTES, Message, Model, Options, Request, Role};
 use umc_worker::Job;
@@ -90,7 +90,7 @@ fn drafting_writes_what_one_token_at_a_time_would() {
         }
     };
     let _turn = crate::turn_at_llama_cpp();
-    Plain::with(&chat_file(), Some(1), compare).unwrap();
+    Plain::with(&chat_file(), Some(1), BestAt::FewTokens, compare).unwrap();
 }
 
 fn warming_reads_ahead_and_drops_nothing() {
