@@ -3,7 +3,7 @@
 
 import { join } from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import { Desk } from "../support/desk.js";
+import { Desk, MAIN } from "../support/desk.js";
 import { Page } from "../support/page.js";
 import { keep, plan, report, unlocked } from "./plan.js";
 
@@ -98,7 +98,22 @@ async function importing() {
   await page.click("Done");
 }
 
+async function withDrafts() {
+  await page.click(plan.drafts);
+  await page.click("Documents");
+  await work("Comparing drafts", [click("Compare"), { finds: "table[aria-label=Comparison] ins" }]);
+  await work("Opening the timeline", [click("Timeline"), { shows: "Add to Deadlines…" }]);
+  await page.click("Files");
+  await page.click("More about first.txt");
+  await work("Finding the key facts", [click("Find the key facts"), { finds: "[aria-label=Amounts]" }]);
+}
+
 async function acrossSessions() {
+  await desk.window(MAIN);
+  await desk.key("ctrl+k");
+  const find = () => page.fill("Go to a client, engagement or screen", "lease spring");
+  await work("Searching all clients", [find, { finds: "[role=listbox] mark" }]);
+  await desk.key("Escape");
   await work("Opening Deadlines", [click("Deadlines"), { finds: "main:not(:has(.session)) .list li" }]);
   await page.click("Settings");
   await page.click("All records");
@@ -118,6 +133,7 @@ try {
   page = await unlocked(desk, file("home"));
   await inSession();
   await importing();
+  await withDrafts();
   await acrossSessions();
   report();
 } finally {

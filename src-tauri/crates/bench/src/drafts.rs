@@ -29,21 +29,29 @@ fn revised(office: &mut Office, clauses: &[String]) -> Vec<String> {
     later
 }
 
-fn times(office: &mut Office, pages: usize) -> Result<[f64; 4]> {
-    let mut clauses =
-        || office.writer.prose(pages * PAGE_BYTES).split_terminator("\n\n").map(String::from).collect();
-    let (first, other): (Vec<_>, _) = (clauses(), clauses());
+fn clauses(office: &mut Office, pages: usize) -> Vec<String> {
+    office.writer.prose(pages * PAGE_BYTES).split_terminator("\n\n").map(String::from).collect()
+}
+
+fn add(office: &Office, id: &str, name: &str, clauses: &[String]) -> Result<()> {
+    let numbered =
+        clauses.iter().enumerate().map(|(at, text)| format!("{}.{} {text}\n", at / 20 + 1, at % 20 + 1));
+    office.file(name, &numbered.collect::<String>())?;
+    office.umc(&["doc", "add", id, name]).map(drop)
+}
+
+/// A new session with two drafts of so many pages: `first.txt` and `second.txt`.
+pub fn with_drafts(office: &mut Office, pages: usize) -> Result<String> {
+    let first = clauses(office, pages);
     let (second, id) = (revised(office, &first), office.session(0)?);
-    for (name, clauses) in [("first.txt", first), ("second.txt", second), ("other.txt", other)] {
-        let numbered =
-            clauses.iter().enumerate().map(|(at, text)| format!("{}.{} {text}\n", at / 20 + 1, at % 20 + 1));
-        office.umc(&[
-            "doc",
-            "add",
-            &id,
-            &office.file(name, &numbered.collect::<String>())?.to_string_lossy(),
-        ])?;
-    }
+    add(office, &id, "first.txt", &first)?;
+    add(office, &id, "second.txt", &second)?;
+    Ok(id)
+}
+
+fn times(office: &mut Office, pages: usize) -> Result<[f64; 4]> {
+    let (id, other) = (with_drafts(office, pages)?, clauses(office, pages));
+    add(office, &id, "other.txt", &other)?;
     let (engagement, out, job) = (office.app.engagement(&id)?, office.path("changes.docx"), Job::default());
     let named = |name| engagement.document_named(name);
     let (first, second, other) = (named("first.txt")?, named("second.txt")?, named("other.txt")?);

@@ -5,7 +5,7 @@ use serde_json::json;
 
 use crate::figures::{Goal, compare, median};
 use crate::office::{CLIENTS, Office, PASSPHRASE};
-use crate::{Options, window};
+use crate::{Options, drafts, window};
 
 /// Each piece of work's name and time, in a home that is `scale` times the usual size.
 fn measure(options: &Options, scale: u32) -> Result<Vec<(String, f64)>> {
@@ -21,11 +21,14 @@ fn measure(options: &Options, scale: u32) -> Result<Vec<(String, f64)>> {
     let (document, reply) = (office.writer.prose(bytes(300)), office.writer.prose(bytes(100)));
     office.file("report.txt", &document)?;
     office.file("reply.txt", &reply)?;
+    let (drafts, question) =
+        (&drafts::with_drafts(&mut office, 50 * scale as usize)?, &office.writer.question());
 
     let mut runs = Vec::new();
     // Entry 1 opened the session, and the notes follow.
     for note in (2..2 + options.runs.min(3)).map(|entry| entry.to_string()) {
         let (spare, home) = (&office.session(0)?, &format!("restored-{note}"));
+        let (word, original) = (&format!("{note}.docx"), &format!("{note}.txt"));
         let commands: [(_, &[&str]); _] = [
             ("settings (only unlocking)", &["settings"]),
             ("session list", &["session", "list"]),
@@ -41,6 +44,14 @@ fn measure(options: &Options, scale: u32) -> Result<Vec<(String, f64)>> {
             ("doc add", &["doc", "add", id, "report.txt"]),
             ("doc text", &["doc", "text", id, "report.txt"]),
             ("doc remove", &["doc", "remove", id, "report.txt"]),
+            ("doc save", &["doc", "save", drafts, "first.txt", "--out", original]),
+            ("doc compare", &["doc", "compare", drafts, "first.txt", "second.txt"]),
+            ("doc compare --out", &["doc", "compare", drafts, "first.txt", "second.txt", "--out", word]),
+            ("timeline", &["timeline", drafts]),
+            ("briefing", &["briefing", drafts, question]),
+            ("find", &["find", "lease spring"]),
+            ("task add", &["task", "add", id, &format!("Send letter {note}."), "--due", "2041-03-01"]),
+            ("task list", &["task", "list", id]),
             ("diff", &["diff", id, "--from", &(notes + 50 * scale).to_string()]),
             ("log", &["log", id]),
             ("review", &["review", id, "reply.txt", "--dry-run"]),
@@ -58,7 +69,7 @@ fn measure(options: &Options, scale: u32) -> Result<Vec<(String, f64)>> {
     office.save(id, note.into(), false, None)?;
     let plan = json!({
         "folder": office.path(""), "passphrase": PASSPHRASE, "session": id, "spare": spare,
-        "note": note, "question": office.writer.question(),
+        "note": note, "question": question, "drafts": drafts,
     });
     let in_window =
         window::drive("features.js", &plan)?.into_iter().map(|(name, times)| (name, median(times)));
