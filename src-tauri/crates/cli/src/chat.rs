@@ -140,6 +140,7 @@ fn ask(
     };
     let (mut units, started, mut first_token) = (Vec::new(), Instant::now(), None);
     let status = console.status_line();
+    status.set_message("Waiting for the model…");
     let mut show = |update: Streaming| {
         if let Some(progress) = &update.reading {
             return status.set_message(progress_line(progress));

@@ -136,6 +136,22 @@ fn the_clipboard_bridge_asks_logs_masks_and_takes_a_reply_like_any_other() {
 }
 
 #[test]
+fn the_policys_proxy_outranks_the_users_and_leaves_it_as_it_was() {
+    let world = World::new();
+    let set = |home: &umc_core::Unlocked, proxy: &str| {
+        home.set_settings(&Settings { proxy: Some(proxy.into()), ..home.settings().unwrap() })
+    };
+    set(&world.home(), "own.invalid:8080").unwrap();
+    assert!(set(&world.home(), "http://wpad.invalid/proxy.pac").is_err());
+
+    let managed = under(&world, Policy { proxy: Some("firm.invalid:3128".into()), ..Policy::default() });
+    set(&managed.unlocked().unwrap(), "other.invalid:1").unwrap();
+    let proxy = |app: &App| app.unlocked().unwrap().settings().unwrap().proxy.unwrap();
+    assert_eq!(proxy(&managed), "firm.invalid:3128");
+    assert_eq!(proxy(&under(&world, Policy::default())), "own.invalid:8080");
+}
+
+#[test]
 fn a_policy_limits_the_network() {
     let (world, relay) = (World::new(), Relay::start("Done.", "stop"));
     let send = |app: &App| app.engagement(A).unwrap().send(Some("Hello."), &yes(), &job(), &mut |_| {});

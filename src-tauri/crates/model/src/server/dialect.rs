@@ -110,6 +110,12 @@ pub(super) fn body(server: &Server, request: &Request) -> Value {
     };
     if let Some(Shape { schema, .. }) = request.shape {
         match server.api {
+            // Older Azure versions take a schema only as that of a tool.
+            Api::Openai if !server.quirks.takes("response_format") => {
+                body["tools"] =
+                    json!([{"type": "function", "function": {"name": SHAPE_NAME, "parameters": schema}}]);
+                body["tool_choice"] = json!({"type": "function", "function": {"name": SHAPE_NAME}});
+            }
             Api::Openai => {
                 let named = json!({"name": SHAPE_NAME, "strict": true, "schema": schema});
                 body["response_format"] = json!({"type": "json_schema", "json_schema": named});
@@ -134,6 +140,7 @@ pub(super) fn piece(api: Api, event: &Value) -> Result<Piece> {
             let reasoning =
                 chunks.filter_map(|it| joined(&it["thinking"])).chain(reasoning).reduce(|a, b| a + &b);
             let text = joined(&delta["content"]).or(joined(&delta["refusal"]));
+            let text = text.or(joined(&delta["tool_calls"][0]["function"]["arguments"]));
             (text, reasoning, words(&choice["finish_reason"]), &event["usage"]["completion_tokens"])
         }
         Api::Ollama => {

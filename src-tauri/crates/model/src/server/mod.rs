@@ -83,7 +83,7 @@ impl Server {
             wanted: options.context,
             is_probed: false,
         };
-        server.context = server.quirks.context.map_or(server.context, |it| it.min(server.context));
+        server.settle_context(None);
         if matches!(server.usage.place, Place::LocalProgram { .. }) {
             http::run(job, server.probe(options.context))?;
             server.is_probed = matches!(server.usage.place, Place::LocalProgram { .. });
@@ -91,11 +91,17 @@ impl Server {
         Ok(server)
     }
 
+    /// Takes the least of the size that the server lists, the user's, and the one that it has refused to go over.
+    fn settle_context(&mut self, listed: Option<u32>) {
+        let size = listed.into_iter().chain(self.wanted).min().unwrap_or(self.context);
+        self.context = size.min(self.quirks.context.unwrap_or(size));
+    }
+
     /// Asks a remote server for its context size, once. One that doesn't say keeps the assumed one.
     pub(crate) fn learn_context(&mut self, job: &Job) -> Result<()> {
         if !self.is_probed {
             let listed = http::run(job, async { Ok(self.listed_context().await) })?;
-            self.context = listed.into_iter().chain(self.wanted).min().unwrap_or(self.context);
+            self.settle_context(listed);
             self.is_probed = true;
         }
         Ok(())
@@ -114,9 +120,13 @@ impl Server {
         let patience = self.timeouts.whole;
         let exchange = async {
             let response = self.post(*request).await?;
+            self.quirks.conclude(true);
             self.read(response, request, job, emit).await
         };
-        http::run(job, async { http::within(patience, exchange).await.unwrap_or(Err(Error::Endless)) })
+        let outcome =
+            http::run(job, async { http::within(patience, exchange).await.unwrap_or(Err(Error::Endless)) });
+        self.quirks.conclude(false);
+        outcome
     }
 
     /// Retries happen only here, before any of the reply has been shown.

@@ -45,7 +45,7 @@ impl Server {
             .or(count(&studio["loaded_context_length"]))
             .or(count(&studio["max_context_length"])
                 .map(|most| most.min(wanted.unwrap_or(LM_STUDIO_CONTEXT))));
-        self.context = context.into_iter().chain(wanted).min().unwrap_or(self.context);
+        self.settle_context(context);
         if version["version"].is_string() {
             self.probe_ollama(wanted).await?;
         }

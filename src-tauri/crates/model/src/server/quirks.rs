@@ -13,13 +13,17 @@ use umc_record::Digest;
 const REMEMBERED_FOR: Duration = Duration::from_hours(7 * 24);
 
 /// The fields of an OpenAI request that a reply can be had without.
-const OPTIONAL: [&str; 4] = ["store", "stream_options", "max_tokens", "max_completion_tokens"];
+const OPTIONAL: [&str; 5] =
+    ["store", "stream_options", "max_tokens", "max_completion_tokens", "response_format"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Quirks {
     #[serde(skip)]
     file: Option<PathBuf>,
     refused: BTreeSet<String>,
+    /// Named in an error of the request that is under way. An error may name a field in passing.
+    #[serde(skip)]
+    suspected: BTreeSet<String>,
     /// The context size that it gave when a request went over it.
     pub context: Option<u32>,
 }
@@ -36,7 +40,7 @@ impl Quirks {
     }
 
     pub fn takes(&self, field: &str) -> bool {
-        !self.refused.contains(field)
+        !self.refused.contains(field) && !self.suspected.contains(field)
     }
 
     /// Notes each optional field of a request that an error names, and says whether there was one.
@@ -44,9 +48,18 @@ impl Quirks {
         let words: Vec<_> = said.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
         let named =
             OPTIONAL.into_iter().filter(|field| request.get(field).is_some() && words.contains(field));
-        let before = self.refused.len();
-        self.refused.extend(named.map(Into::into));
-        (self.refused.len() > before).then(|| self.save()).is_some()
+        let before = self.suspected.len();
+        self.suspected.extend(named.map(Into::into));
+        self.suspected.len() > before
+    }
+
+    /// Ends a request. The fields that it went without stay out only if that helped.
+    pub fn conclude(&mut self, was_accepted: bool) {
+        let suspected = std::mem::take(&mut self.suspected);
+        if was_accepted && !suspected.is_empty() {
+            self.refused.extend(suspected);
+            self.save();
+        }
     }
 
     /// A file that can't be written costs one more try next time.

@@ -1,7 +1,7 @@
 //! Servers that speak nearly OpenAI's format.
 
 use serde_json::{Value, json};
-use umc_model::{Api, End, Error, Message, Model, Options, Proxy, Request, Role};
+use umc_model::{Api, Delta, End, Error, Message, Model, Options, Proxy, Request, Role, Shape};
 use umc_worker::Job;
 
 use crate::mock::{Answer, Mock};
@@ -31,6 +31,12 @@ fn validated(fields: Vec<&str>) -> Answer {
     )
 }
 
+/// Without the wrapping, and about a field inside the one that is refused.
+fn validated_within(fields: Vec<&str>) -> Answer {
+    let fault = json!({"loc": ["body", fields[0], "include_usage"], "msg": "Extra inputs are not permitted"});
+    Answer::new(422, json!({"detail": [fault]}))
+}
+
 fn unsupported(fields: Vec<&str>) -> Answer {
     let said = format!("'{}' is not supported here. Use 'max_tokens' or 'max_completion_tokens'.", fields[0]);
     Answer::new(400, json!({"error": {"message": said}}))
@@ -45,6 +51,7 @@ fn refused_field_is_left_out_or_swapped_and_that_is_remembered() {
             "max_tokens",
         ),
         (refusing(&["store", "stream_options"], validated), "/v1", "max_tokens"),
+        (refusing(&["stream_options"], validated_within), "/v1", "max_tokens"),
         (refusing(&["max_tokens"], unsupported), "/v1", "max_completion_tokens"),
         (
             refusing(&["max_completion_tokens"], unsupported),
@@ -60,6 +67,37 @@ fn refused_field_is_left_out_or_swapped_and_that_is_remembered() {
         }
         assert_eq!((mock.chats().len(), &mock.chats()[2].body[limit]), (3, &json!(50)));
     }
+}
+
+#[test]
+fn field_that_an_error_names_in_passing_is_sent_again_next_time() {
+    let complaint = || listed("The vector store is being rebuilt.".into());
+    let mock = Mock::chat([complaint(), complaint(), whole(Api::Openai, "Yes")]);
+    let mut model = open(Api::Openai, &mock.url(""));
+    assert!(ask(&mut model).is_err() && ask(&mut model).is_ok());
+    assert_eq!(mock.chats()[2].body["store"], false);
+}
+
+#[test]
+fn schema_goes_as_a_forced_tool_where_a_response_format_is_refused() {
+    let said =
+        "response_format value as json_schema is enabled only for api versions 2024-08-01-preview and later";
+    let call =
+        json!({"choices": [{"delta": {"tool_calls": [{"index": 0, "function": {"arguments": "{}"}}]}}]});
+    let mock = Mock::chat([
+        Answer::new(400, json!({"error": {"code": "BadRequest", "message": said}})),
+        Answer::new(200, event(Api::Openai, &call) + &ending(Api::Openai, "stop").concat()),
+    ]);
+    let (schema, messages) = (&json!({"type": "object"}), &[Message::new(Role::User, "Hello")]);
+    let request = Request { messages, max_tokens: 50, shape: Some(Shape { grammar: "", schema }) };
+    let mut written = String::new();
+    let mut keep = |delta: Delta| {
+        if let Delta::Text(text) = delta {
+            written += text;
+        }
+    };
+    open(Api::Openai, &mock.url("")).reply(&request, &Job::default(), &mut keep).unwrap();
+    assert_eq!((&*written, &mock.chats()[1].body["tools"][0]["function"]["parameters"]), ("{}", schema));
 }
 
 #[test]
@@ -86,24 +124,35 @@ fn context_size_is_learnt_from_a_refusal() {
             Answer::new(400, json!({"object": "error", "message": said}))
         }
     });
-    let (mut model, messages) = (open(Api::Openai, &mock.url("")), [Message::new(Role::User, "Hello")]);
-    let request = Request { messages: &messages, max_tokens: 8_000, shape: None };
+    let (cache, messages) = (tempfile::tempdir().unwrap(), [Message::new(Role::User, "Hello")]);
+    let options = Options { cache: cache.path().into(), context: Some(32_000), ..options() };
+    let open = || Model::open(&choice(Api::Openai, &mock.url("")), &options, &Job::default()).unwrap();
+    let (mut model, request) = (open(), Request { messages: &messages, max_tokens: 8_000, shape: None });
     model.reply(&request, &Job::default(), &mut |_| {}).unwrap();
-    assert_eq!(model.context_tokens(), 4_000);
+    assert_eq!([model.context_tokens(), open().context_tokens()], [4_000; 2]);
 }
 
 #[test]
 fn remote_server_is_asked_for_its_size_only_when_that_is_allowed() {
-    let models = json!({"data": [{"id": "tern:cloud", "context_length": 64_000}]});
-    let mock =
-        Mock::start(move |seen| Answer::new(if seen.path == "/api/v1/models" { 200 } else { 404 }, &models));
+    // As OpenRouter and vLLM name it.
+    for (name, size) in [("context_length", 64_000), ("max_model_len", 4_096)] {
+        assert_size_is_learnt(name, size);
+    }
+}
+
+fn assert_size_is_learnt(name: &str, size: u32) {
+    let models = json!({"data": [{"id": "tern:cloud", name: size}]});
+    let mock = Mock::start(move |seen| match &*seen.path {
+        "/api/v1/models" => Answer::new(200, &models),
+        _ => Answer::new(404, ""),
+    });
     // The name makes a server on loopback count as remote.
     let choice =
         umc_model::Choice::Server { api: Api::Openai, url: mock.url("/api/v1"), model: "tern:cloud".into() };
     let mut model = Model::open(&choice, &options(), &Job::default()).unwrap();
     assert_eq!(model.context_tokens(), umc_model::LOCAL_CONTEXT);
     (0..2).for_each(|_| model.learn_context(&Job::default()).unwrap());
-    assert_eq!(model.context_tokens(), 64_000);
+    assert_eq!(model.context_tokens(), size);
     assert_eq!(mock.seen().iter().filter(|it| it.path == "/api/v1/models").count(), 1);
 }
 
