@@ -11,8 +11,9 @@ use crate::memory::{Memory, in_common};
 
 /// A repeat isn't followed further back than this.
 const LONGEST_REPEAT: usize = 32;
-/// A shorter repeat is usually chance, unless most of the reply has been copied.
+/// A shorter repeat is usually chance, unless most of the reply's recent tokens were copied.
 const TELLING_REPEAT: usize = 4;
+const RECENT_TOKENS: i32 = 8;
 /// How many tokens are drafted, once so many were repeated and the earlier text agrees on so many more. With the
 /// newest they fill batches of four, which processors compute best. Batches of 4, 8 and 16 take about as long as
 /// 2, 3 and 5 single tokens.
@@ -35,7 +36,7 @@ pub(crate) struct Drafter {
     hoped: VecDeque<LlamaToken>,
     /// What the earlier text suggests for the next token, whether that was read or not.
     expected: Option<LlamaToken>,
-    /// How many more of the reply's tokens were as expected than weren't.
+    /// How many more of the reply's recent tokens were as expected than weren't.
     copied: i32,
 }
 
@@ -47,7 +48,8 @@ impl Drafter {
 
     /// Gets the odds of what follows `token`. At most `room` more tokens may be read.
     pub(crate) fn follow(&mut self, memory: &mut Memory, token: LlamaToken, room: usize) -> Result<()> {
-        self.copied += if self.expected == Some(token) { 1 } else { -1 };
+        let step = if self.expected == Some(token) { 1 } else { -1 };
+        self.copied = (self.copied + step).clamp(-RECENT_TOKENS, RECENT_TOKENS);
         let is_read = self.hoped.pop_front_if(|hoped| *hoped == token).is_some();
         let chosen = memory.held().len() - self.hoped.len() - usize::from(is_read);
         let text = [&memory.held()[..chosen], &[token]].concat();

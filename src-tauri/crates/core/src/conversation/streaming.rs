@@ -8,6 +8,7 @@ use crate::view::{ReadingProgress, Streaming};
 
 /// Smooth enough for text. Painting more often takes the cores that the model is writing with.
 const FRAME: Duration = Duration::from_millis(200);
+const FIRST_WORD_BYTES: usize = 16;
 
 /// A shorter prompt is read before a bar could be.
 const LONG_PROMPT_TOKENS: u64 = 512;
@@ -79,8 +80,10 @@ impl<'a> ReplyStream<'a> {
             reading: None,
             off_record,
         });
+        // A reply's first letters are held back in case they begin an event, and mustn't use up a frame.
+        let awaits_first_word = prose.is_empty() && partial.len() < FIRST_WORD_BYTES && !thinking;
+        self.due = if awaits_first_word { started } else { started + FRAME.max(started.elapsed() * 20) };
         self.shown = prose;
-        self.due = started + FRAME.max(started.elapsed() * 20);
     }
 }
 
