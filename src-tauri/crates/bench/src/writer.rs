@@ -78,8 +78,11 @@ impl Writer {
         self.fill(NOTES)
     }
 
+    /// No two are the same, since an import takes only one of twins.
     pub fn notes(&mut self, count: u32) -> Vec<String> {
-        (0..count).map(|_| self.note()).collect()
+        let mut seen = std::collections::HashSet::new();
+        let notes = std::iter::repeat_with(|| self.note()).filter(|note| seen.insert(note.clone()));
+        notes.take(count as usize).collect()
     }
 
     pub fn anchor(&mut self) -> String {

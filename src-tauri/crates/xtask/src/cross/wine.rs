@@ -12,6 +12,8 @@ use crate::setup;
 pub const COMPILER: &str = "x86_64-w64-mingw32-g++-posix";
 /// Without Mono and Gecko, which Wine would offer to download, and without entries in the user's own menus.
 const OVERRIDES: &str = "mscoree,mshtml,winemenubuilder.exe=";
+/// An ordinary disk, one that is labelled as Google Drive's, and a network drive.
+const DRIVES: [(&str, &str); 3] = [("f:", "hd"), ("g:", "hd"), ("n:", "network")];
 
 /// Its server runs until this is dropped, which saves a second at each start of a program.
 pub struct Wine<'a> {
@@ -24,6 +26,7 @@ impl<'a> Wine<'a> {
         let (shell, wine) = (&project.shell, Self { project, prefix: project.cache.join("wine/prefix") });
         let (stamp, version) =
             (wine.prefix.join("installed.txt"), wine.command("wine").arg("--version").read()?);
+        let version = format!("{version} {DRIVES:?}");
         let is_new = !setup::is_done(project, &stamp, &version);
         if is_new {
             shell.remove_path(&wine.prefix)?;
@@ -61,9 +64,9 @@ impl<'a> Wine<'a> {
         Ok(())
     }
 
-    /// An ordinary disk, one labelled as Google Drive's, and a network drive. Wine sees them from its next start.
+    /// Wine sees them from its next start.
     fn add_drives(&self) -> Result<()> {
-        for (drive, kind) in [("f:", "hd"), ("g:", "hd"), ("n:", "network")] {
+        for (drive, kind) in DRIVES {
             let folder = self.project.shell.create_dir(self.prefix.join(format!("drive_{}", &drive[..1])))?;
             let link = self.prefix.join("dosdevices").join(drive);
             cmd!(self.project.shell, "ln -s {folder} {link}").quiet().run()?;
