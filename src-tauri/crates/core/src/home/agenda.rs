@@ -98,13 +98,24 @@ fn ask_about_names(events: usize, with_names: bool, ask: &dyn Ask) -> Result<boo
 impl Unlocked {
     /// What is due in every open engagement. A damaged vault doesn't hide the others' deadlines.
     pub fn agenda(&self) -> Result<Agenda> {
-        let mut agenda = Agenda::default();
-        for row in self.engagements()?.into_iter().filter(|row| !row.profile.closed) {
-            let engagement = self.engagement(&row.profile.id);
-            if engagement.with_store(|store| add_engagement(&mut agenda, store, &row)).is_err() {
-                agenda.unread.push(row);
+        let (mut agenda, mut rows) = (Agenda::default(), self.engagements()?);
+        rows.retain(|row| !row.profile.closed);
+        let read = |home: &Self, row: &SessionRow| {
+            let mut own = Agenda::default();
+            if home
+                .engagement(&row.profile.id)
+                .with_store(|store| add_engagement(&mut own, store, row))
+                .is_err()
+            {
+                own.unread.push(row.clone());
             }
-        }
+            Ok(own)
+        };
+        self.side_by_side(&rows, read, |own| {
+            agenda.open.extend(own.open);
+            agenda.done.extend(own.done);
+            agenda.unread.extend(own.unread);
+        })?;
         agenda.open.sort_by_key(|deadline| deadline.date);
         agenda.done.sort_by_key(|deadline| std::cmp::Reverse(deadline.date));
         Ok(agenda)

@@ -2,7 +2,6 @@
 //! index: each vault is opened and searched under its own key, and no model sees the results.
 
 use std::cmp::Reverse;
-use std::sync::mpsc;
 
 use umc_protocol::names::Names;
 use umc_protocol::text::fold;
@@ -121,23 +120,10 @@ impl Unlocked {
             let Profile { id: session, client, title, .. } = profile.clone();
             Ok(Findings { session, client, title, matches, more, unread })
         };
-        let (senders, receivers): (Vec<_>, Vec<_>) = profiles.iter().map(|_| mpsc::sync_channel(1)).unzip();
-        let queue = parking_lot::Mutex::new(profiles.iter().zip(senders));
-        let next = || queue.lock().next();
-        std::thread::scope(|scope| {
-            for _ in 0..std::thread::available_parallelism().map_or(1, usize::from).min(profiles.len()) {
-                let (home, search, next) = (self.clone(), &search, &next);
-                scope.spawn(move || {
-                    std::iter::from_fn(next).try_for_each(|(it, to)| to.send(search(&home, it)).ok())
-                });
+        self.side_by_side(profiles, search, |findings| {
+            if !findings.matches.is_empty() || findings.unread.is_some() {
+                each(findings);
             }
-            for receiver in receivers {
-                let findings: Findings = receiver.recv().map_err(|_| Error::Internal)??;
-                if !findings.matches.is_empty() || findings.unread.is_some() {
-                    each(findings);
-                }
-            }
-            Ok(())
         })
     }
 }

@@ -18,5 +18,6 @@ mod preferences;
 mod prompts;
 mod sample;
 mod settings;
+mod side_by_side;
 mod small_models;
 mod trial;
