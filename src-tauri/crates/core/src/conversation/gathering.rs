@@ -26,6 +26,8 @@ const LABEL_BYTES: usize = 32;
 const SHORT_PASSAGE_BYTES: usize = 200;
 /// How many passages of the turn before go with a follow-up, from each document.
 const KEPT_PASSAGES: usize = 3;
+/// How many other passages go with the clauses that a message names by number.
+const BESIDE_NAMED: usize = 2;
 
 /// What the passages that go with a message may take: about a fifth of a context of so many tokens.
 pub(super) fn passage_bytes(context: u32) -> usize {
@@ -109,7 +111,10 @@ impl Workers {
             Some([]) => Vec::new(),
             among => self.find_in(among.unwrap_or_default(), about, &[Kind::Document], limit, job)?.hits,
         };
-        let hits = hits.iter().filter(|hit| hit.relevant || search.meant.contains(&hit.id));
+        // Asked about clause 11 among a dozen others, a small model answers from any of them.
+        let named = hits.iter().filter(|hit| hit.named).count();
+        let most = if named > 0 { named + BESIDE_NAMED } else { usize::MAX };
+        let hits = hits.iter().filter(|hit| hit.relevant || search.meant.contains(&hit.id)).take(most);
         let ranked = hits.filter_map(|hit| Some((hit.id, hit.passage?)));
         let wanted = search.kept.iter().copied().chain(ranked).filter(|it| !builder.whole.contains(&it.0));
         let wanted: Vec<_> = wanted.collect();

@@ -23,6 +23,7 @@ pub(super) fn shown(store: &Store, hit: umc_vault::Hit) -> Result<Hit> {
         kind: hit.kind,
         text: hit.text,
         relevant: hit.relevant,
+        named: hit.named,
         note: matches!(hit.kind, Kind::Note | Kind::Anchor).then(|| Note::from(&entry)),
         document: (hit.kind == Kind::Document).then(|| entry.text().to_owned()),
         page: hit.passage.as_ref().map(|it| it.page),

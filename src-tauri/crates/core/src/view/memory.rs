@@ -102,6 +102,9 @@ pub struct Hit {
     pub text: String,
     /// Whether it really bears on the topic, and isn't merely the nearest.
     pub relevant: bool,
+    /// Whether it lies in a clause that the topic names by its number.
+    #[serde(skip)]
+    pub named: bool,
     /// For a note or an anchor.
     pub note: Option<Note>,
     /// For a passage: the document's name.

@@ -45,6 +45,14 @@ fn logged(world: &World, list: &str) -> Vec<Vec<EntryNo>> {
 }
 
 #[test]
+fn a_clause_that_is_named_is_not_lost_among_others() {
+    let (world, _, _) = with_document(8_192, 60);
+    assert!(world.turn(A, "Who delivers the crates?", "The grower.").read[0].passages > 3);
+    assert!(world.turn(A, "How many crates are in clause 41?", "Many.").read[0].passages <= 3);
+    assert!(prompts(&world).last().unwrap().contains("kind41x"));
+}
+
+#[test]
 fn an_attached_document_goes_whole_and_a_second_question_only_adds_to_the_prompt() {
     let (mut world, engagement, document) = with_document(16_000, 20);
     let other = file(&world, "Haulage", 2);

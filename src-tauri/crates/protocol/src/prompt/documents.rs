@@ -106,8 +106,8 @@ pub fn note_lines(document: EntryNo, notes: &[Note]) -> String {
 /// The notes that stand in for a document which is too long to be given.
 pub fn notes_block(document: EntryNo, name: &str, notes: &[Note]) -> String {
     format!(
-        "Your notes on “{}”, from its start to its end:\n{}\n\nUse the later notes as much as the first. \
-         If you sum them up, write a list with one or two short points from each of the {}.",
+        "Your notes on “{}”, from its start to its end:\n{}\n\nIf you sum them up, first say who the \
+         parties are and what it is for. Then go through all {} in order, and list one or two main points of each.",
         inert(name),
         note_lines(document, notes),
         count(notes.len(), "note")

@@ -18,7 +18,7 @@ use crate::message::Intent;
 use crate::{pattern, text};
 
 /// Logged with each model call. It rises whenever the app's own words in any prompt change.
-pub const VERSION: u32 = 3;
+pub const VERSION: u32 = 4;
 
 /// The start of the prompt that asks for an answer. It is the same for every client and every day, so an engine
 /// may cache it. It holds no protocol, since small models that are shown one write it in place of an answer.
