@@ -42,7 +42,7 @@ export class User {
   }
 
   async restart() {
-    await this.desk.key("alt+F4");
+    await this.key("alt+F4");
     await this.#startAgain();
   }
 
