@@ -75,6 +75,8 @@ export class Desk {
     };
     const screen = ["-screen", "0", `${size}x24`, "-nolisten", "tcp", "-noreset"];
     this.env.DISPLAY = `:${await this.#serve(["Xvfb", "-displayfd", "1", ...screen])}`;
+    // At its first key X announces a new keyboard, and a running window manager then drops its shortcuts for a moment.
+    await this.key("shift");
     await this.#serve([...this.asUser, "openbox", "--startup", "echo ready"]);
     const rules = "--config-file=/usr/share/defaults/at-spi2/accessibility.conf";
     const address = `--address=${this.env.AT_SPI_BUS_ADDRESS}`;
