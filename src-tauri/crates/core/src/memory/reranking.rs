@@ -10,13 +10,16 @@ use crate::{Job, Result};
 
 /// How many passages are looked at again. More found no more clauses.
 const CANDIDATES: usize = 24;
+/// What a standard deviation of the second score counts for. Only the first one knows how contracts put a question.
+const WEIGHT: f32 = 0.6;
 
 /// Puts items in order again, by their scores in standard deviations less the logarithm of their former place.
 fn reorder<T>(items: Vec<T>, scores: &[f32]) -> Vec<T> {
     let count = scores.len() as f32;
     let mean = scores.iter().sum::<f32>() / count;
     let spread = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f32>() / count).sqrt().max(1e-3);
-    let fused = |at: usize| scores.get(at).map_or(f32::MIN, |it| (it - mean) / spread - (at as f32).ln_1p());
+    let fused =
+        |at: usize| scores.get(at).map_or(f32::MIN, |it| WEIGHT * (it - mean) / spread - (at as f32).ln_1p());
     let mut placed: Vec<_> = items.into_iter().enumerate().collect();
     placed.sort_by(|a, b| fused(b.0).total_cmp(&fused(a.0)));
     placed.into_iter().map(|(_, item)| item).collect()
@@ -74,7 +77,7 @@ mod tests {
     #[test]
     fn only_a_clearly_better_score_moves_an_item_up_and_the_unscored_stay_behind() {
         let items = || vec!['a', 'b', 'c', 'd', 'e', 'f'];
-        assert_eq!(reorder(items(), &[0.30, 0.31, 0.10, 0.70]), ['d', 'a', 'b', 'c', 'e', 'f']);
+        assert_eq!(reorder(items(), &[0.30, 0.31, 0.70, 0.30]), ['c', 'a', 'b', 'd', 'e', 'f']);
         assert_eq!(reorder(items(), &[0.5; 4]), items());
         assert_eq!(reorder(items(), &[]), items());
     }

@@ -6,6 +6,7 @@ mod changes;
 mod chat;
 mod embed;
 mod files;
+mod provisions;
 mod saved;
 mod servers;
 mod template;
@@ -26,6 +27,7 @@ fn main() {
         chat::trials(),
         embed::trials(),
         files::trials(),
+        provisions::trials(),
         saved::trials(),
         servers::trials(),
         template::trials(),

@@ -2,7 +2,9 @@
 
 use umc_record::Kind;
 
-use super::{cache::Row, vector::Vector};
+use super::cache::Row;
+use super::provisions::as_drafted;
+use super::vector::{Vector, add};
 
 /// How many rows, evenly spread, stand for the whole store.
 const SAMPLE: usize = 256;
@@ -39,8 +41,8 @@ pub fn nearness(rows: &[Row], query: &[f32], flow: f32) -> Vec<Option<f32>> {
     if !rows.iter().any(is_passage) {
         return of_facts();
     }
-    // The directions in which a contract's passages vary most are their subjects, so the query isn't turned.
-    let plain = cosines(query);
+    // The directions in which a contract's passages vary most are their subjects, so the query isn't whitened.
+    let plain = cosines(&as_drafted(query));
     let around = standardised((0..rows.len()).map(|at| with_neighbours(rows, &plain, at)).collect());
     let mixed = |(own, around): (Option<f32>, Option<f32>)| Some((own? + AROUND * around?) / (1.0 + AROUND));
     let of_passages = standardised(plain).into_iter().zip(around).map(mixed);
@@ -114,10 +116,6 @@ fn sharpen(rows: &[Row], query: &[f32], flow: f32) -> Vec<f32> {
         heading.iter_mut().zip(&rest).for_each(|(value, rest)| *value = rest + keep * *value);
     }
     aim
-}
-
-fn add(to: &mut [f32], times: f32, other: &[f32]) {
-    to.iter_mut().zip(other).for_each(|(value, other)| *value += times * other);
 }
 
 fn dot(a: &[f32], b: &[f32]) -> f32 {

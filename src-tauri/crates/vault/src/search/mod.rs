@@ -5,6 +5,7 @@ mod finding;
 mod index;
 mod meaning;
 mod passages;
+mod provisions;
 mod rank;
 mod sought;
 mod terms;

@@ -40,6 +40,10 @@ pub fn quantise(values: &[f32]) -> Vec<u8> {
     values.iter().map(|value| ((value / largest * 127.0).round() as i8).cast_unsigned()).collect()
 }
 
+pub fn add(to: &mut [f32], times: f32, other: &[f32]) {
+    to.iter_mut().zip(other).for_each(|(value, other)| *value += times * other);
+}
+
 /// Blocks of a fixed size compile to the multiply-and-add instructions that every processor has.
 fn dot(a: &[i8], b: &[i8]) -> i32 {
     let part = |a: &[i8], b: &[i8]| a.iter().zip(b).map(|(&a, &b)| i32::from(a) * i32::from(b)).sum::<i32>();
