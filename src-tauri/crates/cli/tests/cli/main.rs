@@ -12,6 +12,7 @@ mod disks;
 mod documents;
 mod drafts;
 mod engine_state;
+mod everyday_words;
 mod find;
 mod format_1;
 mod format_2;

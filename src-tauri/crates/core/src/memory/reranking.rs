@@ -78,6 +78,7 @@ mod tests {
     fn only_a_clearly_better_score_moves_an_item_up_and_the_unscored_stay_behind() {
         let items = || vec!['a', 'b', 'c', 'd', 'e', 'f'];
         assert_eq!(reorder(items(), &[0.30, 0.31, 0.70, 0.30]), ['c', 'a', 'b', 'd', 'e', 'f']);
+        assert_eq!(reorder(items(), &[0.30, 0.40, 0.10, 0.35]), ['a', 'b', 'd', 'c', 'e', 'f']);
         assert_eq!(reorder(items(), &[0.5; 4]), items());
         assert_eq!(reorder(items(), &[]), items());
     }

@@ -44,3 +44,21 @@ pub fn as_drafted(question: &[f32]) -> Vec<f32> {
     }
     aim
 }
+
+#[cfg(test)]
+mod tests {
+    use super::{WIDTH, as_drafted};
+
+    #[test]
+    fn any_vector_stays_finite_and_one_of_another_width_stays_as_it_is() {
+        let mut rng = fastrand::Rng::with_seed(1);
+        for width in [0, 1, WIDTH - 1, WIDTH, WIDTH + 1] {
+            for size in [0.0, 1e-20, 0.1, 1e20] {
+                let vector: Vec<_> = (0..width).map(|_| size * (rng.f32() - 0.5)).collect();
+                let turned = as_drafted(&vector);
+                assert!(turned.len() == width && turned.iter().all(|value| value.is_finite()));
+                assert!(width == WIDTH || turned == vector);
+            }
+        }
+    }
+}
