@@ -200,6 +200,12 @@ impl PromptBuilder {
         self.history.last().is_some_and(|turn| turn.shown.prose.contains('?'))
     }
 
+    /// The earlier replies that have this notice under them.
+    pub(super) fn replies_marked(&self, notice: &str) -> impl Iterator<Item = &str> {
+        let shown = self.history.iter().map(|turn| &turn.shown);
+        shown.filter(move |it| it.notices.iter().any(|own| own == notice)).map(|it| it.prose.as_str())
+    }
+
     /// What the model had of documents for the turn before.
     pub(super) fn last_read(&self) -> &[DocumentRead] {
         self.history.last().map_or(&[], |turn| &turn.shown.read)

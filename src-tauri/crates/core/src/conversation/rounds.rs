@@ -248,12 +248,17 @@ impl<'a> Answering<'a> {
         Ok(())
     }
 
-    /// Only a question about the client has to be answered from what the model was given.
+    /// Only a question about the client, or one whose answer is said to rest on a document, is checked.
     fn footing(&self, prose: &str) -> Footing {
-        if self.intent != Intent::LookUp {
+        let is_of_document = !self.turn.shown.read.is_empty() && message::has_question(&self.turn.shown.user);
+        if self.intent != Intent::LookUp && !is_of_document {
             return Footing::Given;
         }
-        let given = self.grounds(|_| true);
+        // An earlier guess grounds nothing, though an earlier calculation does.
+        let marked = self.builder.replies_marked(UNFOUNDED);
+        let guesses: Vec<_> = marked.filter(|it| compare::footing(it, &[]) == Footing::Guessed).collect();
+        let without_guesses = |text: String| guesses.iter().fold(text, |text, it| text.replace(it, ""));
+        let given: Vec<_> = self.grounds(|_| true).into_iter().map(without_guesses).collect();
         let given: Vec<_> = given.iter().map(String::as_str).collect();
         compare::footing(&citation::replace(prose, |_| String::new()), &given)
     }
@@ -277,7 +282,8 @@ impl<'a> Answering<'a> {
         let footing = self.footing(&prose);
         let hint = match plans.is_empty() {
             true if is_silent || has_asked => Some(Hint::AnswerNow),
-            true if footing == Footing::Guessed => Some(Hint::DontGuess),
+            // Other questions may rightly draw on general knowledge, so their answers are only marked.
+            true if footing == Footing::Guessed && self.intent == Intent::LookUp => Some(Hint::DontGuess),
             _ => None,
         };
         // What comes with a guess rests on it.

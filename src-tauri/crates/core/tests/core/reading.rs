@@ -199,6 +199,30 @@ fn a_question_whether_a_document_has_something_is_not_left_to_general_knowledge(
 }
 
 #[test]
+fn a_figure_that_the_document_lacks_is_marked_however_the_question_is_put() {
+    let (world, _, _) = with_document(4_096, 40);
+    for question in [
+        "Is there a fee for late kind23x",
+        "Can the packer charge for late kind23x",
+        "Must the grower pay for late kind23x？ Be brief.",
+        "Could you find the fee for late kind23x",
+    ] {
+        let turn = world.turn(A, question, "Yes, 55,000 euros.");
+        assert!(
+            turn.prose.contains("55,000") && turn.notices.concat().contains("isn't on file"),
+            "{question}"
+        );
+    }
+    world.server.push("It is 55,000 euros.");
+    assert_eq!(world.turn(A, "How much is that fee?", "It isn't stated.").prose, "It isn't stated.");
+    assert!(world.turn(A, "Can the grower deliver crates of kind23x?", "Yes, 7023.").notices.is_empty());
+    for (request, offer) in [("Draft an offer for kind23x.", "81"), ("Can you draft one for kind23x?", "82")]
+    {
+        assert!(world.turn(A, request, &format!("We offer {offer},000 euros.")).notices.is_empty());
+    }
+}
+
+#[test]
 fn a_summary_of_one_of_several_documents_asks_which() {
     let (world, _, _) = with_document(16_000, 3);
     file(&world, "Haulage", 2);

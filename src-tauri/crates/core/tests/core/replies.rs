@@ -68,7 +68,8 @@ fn a_guess_about_the_client_is_asked_again_and_never_stands_unmarked() {
     assert!(sum.prose.starts_with("10,800") && sum.notices[0].contains("isn't on file"));
     assert!(world.turn(A, "How long is a usual notice period?", "30 days.").notices.is_empty());
     assert!(world.turn(A, "What is the rent?", "It is 900 euros.").notices.is_empty());
-    assert_eq!(world.server.requests().len(), 8);
+    assert_eq!(world.turn(A, "What was that total?", "10,800 euros.").prose, "10,800 euros.");
+    assert_eq!(world.server.requests().len(), 9);
 }
 
 #[test]

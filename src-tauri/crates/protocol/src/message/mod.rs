@@ -50,6 +50,11 @@ pub fn intent(message: &str) -> Intent {
     }
 }
 
+/// Whether any sentence of a message asks for an answer, whatever it is about.
+pub fn has_question(message: &str) -> bool {
+    parts::of(message).iter().any(|part| wording::is_question(&part.text))
+}
+
 fn of_question(question: &str) -> Intent {
     static QUESTION: LazyLock<Regex> = LazyLock::new(|| {
         pattern(

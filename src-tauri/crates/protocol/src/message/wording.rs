@@ -95,6 +95,15 @@ fn asks(clause: &str) -> bool {
         || !is_rule && (listed(QUESTIONS, word(0)) && is_inverted || listed(REQUESTS, word(0)) && !is_noun)
 }
 
+/// Whether a sentence asks for an answer. "Can you draft a reply?" asks for a piece of work.
+pub(crate) fn is_question(sentence: &str) -> bool {
+    let words = words(without_opener(sentence));
+    let is_polite = |word: &&String| listed("can could would will you please", word);
+    let verb = words.iter().find(|word| !is_polite(word)).map_or("", String::as_str);
+    let is_asked = sentence.ends_with(['?', '？']) || listed(QUESTIONS, &words[0]) && asks(sentence);
+    listed("tell remind find", verb) || is_asked && !listed(REQUESTS, verb)
+}
+
 fn supposes(sentence: &str) -> bool {
     static SUPPOSING: LazyLock<Regex> = LazyLock::new(|| {
         pattern(
