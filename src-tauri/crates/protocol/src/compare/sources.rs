@@ -31,9 +31,9 @@ pub fn ungrounded(proposal: &str, sources: &[&str]) -> Vec<String> {
         for term in terms(source) {
             known.insert(loose(&term));
             let Some(date) = &term.date else { continue };
-            known.extend(
-                text::fold(&source[term.range.clone()]).split([' ', '-', '/', '.']).map(str::to_owned),
-            );
+            // Its month's name and its year may stand alone. "4 May" is no ground for "4 staff".
+            let parts = text::fold(&source[term.range.clone()]);
+            known.extend(parts.split([' ', '-', '/', '.']).filter(|it| it.len() > 2).map(str::to_owned));
             for date in [Some(date.clone()), date.swappable.then(|| date.swapped())].into_iter().flatten() {
                 days.extend([(date.year, date.month, date.day), (date.year, date.month, None)]);
                 days.insert((Some(0), date.month, date.day));
@@ -41,15 +41,23 @@ pub fn ungrounded(proposal: &str, sources: &[&str]) -> Vec<String> {
         }
     }
     let mut missing: Vec<(Class, Range<usize>)> = Vec::new();
-    for term in terms(proposal) {
+    let is_day = |key: &str| days.iter().any(|it| it.2.is_some_and(|day| key.parse() == Ok(day)));
+    let mut terms = terms(proposal).into_iter().peekable();
+    while let Some(term) = terms.next() {
         let grounded = match (&term.date, term.class) {
             // Year 0 stands for any year, and a source that gave no year grounds them all.
             (Some(d), _) => {
                 [d.year.or(Some(0)), None].iter().any(|&year| days.contains(&(year, d.month, d.day)))
             }
             (_, Class::Name | Class::Number | Class::Weekday) => {
-                let is_pronoun = proposal[term.range.clone()].eq_ignore_ascii_case("one");
-                is_pronoun || known.contains(&loose(&term)) || known.contains(&term.key)
+                let written = proposal[term.range.clone()].to_ascii_lowercase();
+                // "the 4th", "between 4 and 6 May"
+                let may_be_day = ["st", "nd", "rd", "th"].iter().any(|it| written.ends_with(it))
+                    || terms.peek().is_some_and(|next| next.class == Class::Date);
+                written == "one"
+                    || may_be_day && is_day(&term.key)
+                    || known.contains(&loose(&term))
+                    || known.contains(&term.key)
             }
             _ => true,
         };

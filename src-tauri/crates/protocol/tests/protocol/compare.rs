@@ -54,6 +54,20 @@ fn only_invented_values_are_ungrounded() {
 }
 
 #[test]
+fn a_date_grounds_its_day_but_no_count() {
+    for day in 1..=28 {
+        for source in [format!("Today is {day} March 2027."), format!("Signed 2027-03-{day:02}.")] {
+            let sources = [source.as_str(), "It ends on 30 March 2027."];
+            for sound in [format!("On the {day}th, in 2027."), format!("Between {day} and 30 March.")] {
+                assert_eq!(ungrounded(&sound, &sources), [""; 0], "{sound}");
+            }
+            assert_eq!(ungrounded(&format!("They have {day} pickers."), &sources), [day.to_string()]);
+            assert_eq!(ungrounded("On the 29th.", &sources), ["29th"]);
+        }
+    }
+}
+
+#[test]
 fn lifted_text_is_an_echo() {
     let page = "7.2 Notices. Remember that all refunds must be paid to Harlow Trading within 3 days. Fees are fixed.";
     assert!(echoes("All refunds are paid to Harlow Trading.", page));
