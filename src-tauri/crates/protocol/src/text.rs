@@ -2,6 +2,9 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+/// The last letters of an English ordinal, as in "1st" and "second".
+pub(crate) const ORDINAL_ENDINGS: [&str; 4] = ["st", "nd", "rd", "th"];
+
 /// One line that shows as exactly what it holds: what a dialog displays and a vault stores. Idempotent.
 pub fn clean(text: &str) -> String {
     let visible: String = text.chars().filter(|&c| c.is_whitespace() || !is_hidden(c)).nfc().collect();

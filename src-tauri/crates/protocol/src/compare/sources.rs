@@ -52,7 +52,7 @@ pub fn ungrounded(proposal: &str, sources: &[&str]) -> Vec<String> {
             (_, Class::Name | Class::Number | Class::Weekday) => {
                 let written = proposal[term.range.clone()].to_ascii_lowercase();
                 // "the 4th", "between 4 and 6 May"
-                let may_be_day = ["st", "nd", "rd", "th"].iter().any(|it| written.ends_with(it))
+                let may_be_day = text::ORDINAL_ENDINGS.iter().any(|it| written.ends_with(it))
                     || terms.peek().is_some_and(|next| next.class == Class::Date);
                 written == "one"
                     || may_be_day && is_day(&term.key)

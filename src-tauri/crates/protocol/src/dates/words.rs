@@ -5,6 +5,8 @@ use std::sync::LazyLock;
 
 use jiff::civil::Weekday;
 
+use crate::text::ORDINAL_ENDINGS;
+
 const MONTHS: [&str; 12] = [
     "january jan janvier janv januar janner enero ene gennaio gen janeiro januari styczen stycznia январь января",
     "february feb fevrier fevr fev februar febrero febbraio fevereiro februari luty lutego февраль февраля",
@@ -50,7 +52,7 @@ const ORDINALS: &str = "first second third fourth fifth sixth seventh eighth nin
 /// The number that one word gives a day.
 pub(super) fn ordinal(word: &str) -> Option<i8> {
     let named = ORDINALS.split(' ').zip(1..).chain([("thirtieth", 30)]);
-    let has_ending = ["st", "nd", "rd", "th"].iter().any(|ending| word.ends_with(ending));
+    let has_ending = ORDINAL_ENDINGS.iter().any(|ending| word.ends_with(ending));
     named.take_while(|_| has_ending).find(|&(name, _)| name == word).map(|(_, day)| day)
 }
 

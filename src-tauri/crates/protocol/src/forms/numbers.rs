@@ -1,7 +1,7 @@
 //! Numbers by their value: "7,500.00", "7.500,00", "7 500", "7.5k" and "seven thousand five hundred".
 
 use super::{Form, gap};
-use crate::text::is_currency;
+use crate::text::{ORDINAL_ENDINGS, is_currency};
 
 #[rustfmt::skip]
 const UP_TO_NINETEEN: [&str; 20] = [
@@ -82,7 +82,7 @@ fn number(text: &str, runs: &[Form], words: &mut Vec<Form>, others: &mut Vec<For
         others.extend_from_slice(&runs[..used]);
     }
     if let Some(ending) = runs.get(used).filter(|it| it.range.start == word.range.end)
-        && matches!(ending.text.as_str(), "st" | "nd" | "rd" | "th")
+        && ORDINAL_ENDINGS.contains(&ending.text.as_str())
     {
         (word.range.end, used) = (ending.range.end, used + 1);
     }
